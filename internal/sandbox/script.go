@@ -1,0 +1,92 @@
+package sandbox
+
+import (
+	"sync"
+	"time"
+)
+
+// RunScript directs a run without executing a CLI. Scripted runs obey the queue and the lock like any other.
+//
+// A run passes through these statuses:
+//
+//	pending, BeforePlan..., plan_queued, planning, AfterPlan...,
+//	ConfirmAt, confirmed, BeforeApply..., apply_queued, applying, AfterApply..., applied
+//
+// A plan-only run, or one without changes, ends as planned_and_finished after AfterPlan.
+// The zero value is a successful run that adds one resource.
+type RunScript struct {
+	// These lists take any status, known or not. The run is never confirmable in them, and a final status ends it.
+	// At policy_override, tf_policy_override, pre_plan_awaiting_decision and post_plan_awaiting_decision
+	// it waits for the override of its policy check or task stage, or to be discarded.
+	BeforePlan, AfterPlan, BeforeApply, AfterApply []string
+	// ConfirmAt is the status in which the run waits for confirmation, "planned" by default.
+	ConfirmAt string
+	// Hold keeps the run in a status until the channel is closed or the run is canceled.
+	// A run held at ConfirmAt is not confirmable until it is released.
+	Hold map[string]<-chan struct{}
+	// Pace is the time spent in each status.
+	Pace time.Duration
+	// IgnoreCancel accepts a cancel without stopping, so that only a force-cancel ends a held run.
+	IgnoreCancel bool
+
+	// Changes is the plan. When nil, a run adds one resource, a destroy run destroys all, and a refresh-only run finds nothing.
+	Changes *Changes
+	// PlanLog and ApplyLog are the logs, as plain text or JSON lines.
+	PlanLog, ApplyLog string
+	// FailPlan and FailApply end the run as errored in that phase.
+	FailPlan, FailApply bool
+	// Outputs are those of the state that the apply writes. When nil, the previous ones are kept.
+	Outputs map[string]Output
+	// ResourceCount is the number of resources in that state. When nil, it follows from Changes.
+	ResourceCount *int
+
+	// Execute plans and applies with the real CLI, in place of the fields from Changes to ResourceCount.
+	Execute bool
+}
+
+// Changes is what a plan would do. The zero value is a plan without changes.
+type Changes struct {
+	Add, Change, Destroy, Import int
+	// Other marks changes that no count shows, such as those to outputs.
+	Other bool
+}
+
+func (c Changes) exist() bool { return c != Changes{} }
+
+// Output is a root module output.
+type Output struct {
+	// Value is JSON, such as `"text"` or `["a","b"]`.
+	Value string
+	// Type is a Terraform type in JSON, such as `["list","string"]`. When empty it is inferred from Value.
+	Type      string
+	Sensitive bool
+}
+
+// HoldAt returns a RunScript.Hold for one status, and the function that releases it.
+func HoldAt(status string) (hold map[string]<-chan struct{}, release func()) {
+	gate := make(chan struct{})
+	return map[string]<-chan struct{}{status: gate}, sync.OnceFunc(func() { close(gate) })
+}
+
+// ScriptRuns makes the next runs of the workspace with that name follow scripts, one each. The workspace need not exist yet.
+func (s *Server) ScriptRuns(workspaceName string, scripts ...RunScript) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.scripts[workspaceName] = append(s.scripts[workspaceName], scripts...)
+}
+
+// ScriptAllRuns sets the script of every later run that has none of its own.
+func (s *Server) ScriptAllRuns(script RunScript) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.defaultScript = &script
+}
+
+// PauseAgents keeps runs of agent-mode workspaces in plan_queued or apply_queued, as a pool with no agent does.
+// Otherwise the sandbox acts as every pool's agent.
+func (s *Server) PauseAgents(paused bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.agentsPaused = paused
+	s.wakeRuns()
+}

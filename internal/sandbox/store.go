@@ -1,0 +1,46 @@
+package sandbox
+
+// store indexes every object by ID. Parents also hold their children in order of creation.
+type store struct {
+	owner         *user
+	userCLIConfig []byte
+	patterns      []string
+	callers       map[string]*caller
+	allowances    map[allowanceKey]allowance
+
+	organizations []*organization
+	users         map[string]*user
+	projects      map[string]*project
+	workspaces    map[string]*workspace
+	agentPools    map[string]*agentPool
+	agentTokens   map[string]*agentToken
+	runTriggers   map[string]*runTrigger
+	sshKeys       map[string]*sshKey
+
+	repositories            map[string]map[string]string
+	oauthTokenID            string
+	githubAppInstallationID string
+
+	scripts       map[string][]RunScript
+	defaultScript *RunScript
+	agentsPaused  bool
+}
+
+func newStore() store {
+	return store{
+		callers:     map[string]*caller{},
+		allowances:  map[allowanceKey]allowance{},
+		users:       map[string]*user{},
+		projects:    map[string]*project{},
+		workspaces:  map[string]*workspace{},
+		agentPools:  map[string]*agentPool{},
+		agentTokens: map[string]*agentToken{},
+		runTriggers: map[string]*runTrigger{},
+		sshKeys:     map[string]*sshKey{},
+		scripts:     map[string][]RunScript{},
+
+		repositories:            map[string]map[string]string{},
+		oauthTokenID:            newID("ot"),
+		githubAppInstallationID: newID("ghain"),
+	}
+}

@@ -1,0 +1,152 @@
+package sandbox
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// prepareDir writes the files that clients need. The env file comes last: its presence means "ready".
+func (s *Server) prepareDir(ip net.IP) (tls.Certificate, error) {
+	if err := s.createDir(); err != nil {
+		return tls.Certificate{}, fmt.Errorf("creating the work directory: %w", err)
+	}
+	certificate, caPEM, err := issueCertificate(ip)
+	if err != nil {
+		return certificate, fmt.Errorf("issuing a certificate: %w", err)
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(caPEM)
+	s.client = &http.Client{Transport: &http.Transport{
+		TLSClientConfig:     &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12},
+		MaxIdleConnsPerHost: 32,
+	}}
+	s.userCLIConfig = readUserCLIConfig()
+	cliConfig, err := withCredentials(s.userCLIConfig, s.hostname, s.token)
+	if err != nil {
+		return certificate, err
+	}
+	cliConfigFile := filepath.Join(s.opts.Dir, "cli.tfrc")
+	s.env = []string{
+		"TFE_HOSTNAME=" + s.hostname,
+		"TFE_TOKEN=" + s.token,
+		"TFE_ORGANIZATION=" + Organization,
+		"TFE_CA_CERT_FILE=" + s.CACertFile(),
+		"SSL_CERT_FILE=" + s.bundleFile(),
+		"TF_CLI_CONFIG_FILE=" + cliConfigFile,
+	}
+	err = errors.Join(
+		writePrivate(s.CACertFile(), caPEM),
+		writePrivate(s.bundleFile(), slices.Concat(systemRoots(), []byte("\n"), caPEM)),
+		writePrivate(cliConfigFile, cliConfig),
+	)
+	if err != nil {
+		return certificate, err
+	}
+	return certificate, writePrivate(s.envFile(), shellExports(s.env))
+}
+
+func (s *Server) bundleFile() string { return filepath.Join(s.opts.Dir, "ca-bundle.pem") }
+func (s *Server) envFile() string    { return filepath.Join(s.opts.Dir, "env") }
+
+func (s *Server) createDir() (err error) {
+	if s.opts.Dir == "" {
+		if s.opts.Dir, err = os.MkdirTemp("", "hcptf-sandbox-"); err != nil {
+			return err
+		}
+		s.removeDir = true
+	}
+	if s.opts.Dir, err = filepath.Abs(s.opts.Dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(s.opts.Dir, 0o700)
+}
+
+// writePrivate replaces a file in one step, so that a reader never sees half of it.
+func writePrivate(path string, content []byte) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".partial-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), path)
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./:@+-]*$`)
+
+func shellExports(env []string) []byte {
+	var lines []byte
+	for _, pair := range env {
+		name, value, _ := strings.Cut(pair, "=")
+		if !shellSafe.MatchString(value) {
+			value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+		}
+		lines = fmt.Appendf(lines, "export %s=%s\n", name, value)
+	}
+	return lines
+}
+
+// systemRoots returns the bundle that SSL_CERT_FILE would otherwise hide.
+func systemRoots() []byte {
+	return readFirst(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+		"/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem")
+}
+
+func readUserCLIConfig() []byte {
+	if path := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); path != "" {
+		return readFirst(path)
+	}
+	if runtime.GOOS == "windows" {
+		return readFirst(filepath.Join(os.Getenv("APPDATA"), "terraform.rc"), filepath.Join(os.Getenv("APPDATA"), "tofu.rc"))
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil
+	}
+	return readFirst(filepath.Join(home, ".terraformrc"), filepath.Join(home, ".tofurc"))
+}
+
+func readFirst(paths ...string) []byte {
+	for _, path := range paths {
+		if content, err := os.ReadFile(path); err == nil {
+			return content
+		}
+	}
+	return nil
+}
+
+// withCredentials adds a token for one host to a CLI configuration in either of its syntaxes.
+func withCredentials(config []byte, host, token string) ([]byte, error) {
+	config = bytes.TrimSpace(bytes.TrimPrefix(config, []byte("\xef\xbb\xbf")))
+	if !bytes.HasPrefix(config, []byte("{")) {
+		return fmt.Appendf(nil, "%s\n\ncredentials %q {\n  token = %q\n}\n", config, host, token), nil
+	}
+	var settings map[string]json.RawMessage
+	credentials := map[string]json.RawMessage{}
+	err := json.Unmarshal(config, &settings)
+	if err == nil && !isNull(settings["credentials"]) {
+		err = json.Unmarshal(settings["credentials"], &credentials)
+	}
+	if err != nil {
+		// The parser's message could quote a token.
+		return nil, errors.New("the CLI configuration file is not valid JSON")
+	}
+	credentials[host] = encode(map[string]string{"token": token})
+	settings["credentials"] = encode(credentials)
+	return encode(settings), nil
+}
