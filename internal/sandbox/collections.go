@@ -71,6 +71,12 @@ func without[T comparable](items []T, unwanted T) []T {
 	return items
 }
 
+func newestFirst[T any](items []T) []T {
+	reversed := slices.Clone(items)
+	slices.Reverse(reversed)
+	return reversed
+}
+
 func orEmpty[T any](items []T) []T {
 	if items == nil {
 		return []T{}

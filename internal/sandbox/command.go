@@ -57,6 +57,7 @@ func serveCommand(ctx context.Context, opts Options, command []string, stdout, s
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	opts.TerraformVersion = cliVersion(ctx, opts.CLI)
 	s, err := Start(opts)
 	if err != nil {
 		return 1, err

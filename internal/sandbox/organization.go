@@ -17,6 +17,7 @@ type organization struct {
 	workspaces     []*workspace
 	// workspacesByName is keyed by the lowercased name.
 	workspacesByName map[string][]*workspace
+	runs             []*run
 	agentPools       []*agentPool
 	sshKeys          []*sshKey
 	// flatTagIDs gives each flat tag name one ID throughout the organization.

@@ -164,6 +164,8 @@ func (d *listDocument) reply() *reply {
 	return r
 }
 
+func emptyList() *reply { return (&listDocument{Data: []resource{}}).reply() }
+
 func unpaged[T any](objects []T, render func(T) resource) *reply {
 	return (&listDocument{Data: mapped(objects, render)}).reply()
 }

@@ -16,6 +16,14 @@ func (s *Server) registerRoutes() {
 	s.agentTokenRoutes()
 	s.runTriggerRoutes()
 	s.sshKeyRoutes()
+	s.storageRoutes()
+	s.configurationRoutes()
+	s.runRoutes()
+	s.runActionRoutes()
+	s.phaseRoutes()
+	s.gateRoutes()
+	s.stateRoutes()
+	s.outputRoutes()
 }
 
 func discovery(*call) (*reply, error) {

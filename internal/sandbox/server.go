@@ -31,6 +31,8 @@ type Options struct {
 	Listen string
 	// CLI is the terraform or tofu binary that executes runs, by default the first of them on PATH.
 	CLI string
+	// TerraformVersion is the version that a new workspace is fixed to, 1.15.5 by default. Every run uses CLI regardless.
+	TerraformVersion string
 	// Latency is added to each API request.
 	Latency time.Duration
 	// ItemLatency is added for each item of a list page, and a fifth of it for each included object.
@@ -52,6 +54,7 @@ type Options struct {
 
 func (o Options) withDefaults() Options {
 	o.Listen = cmp.Or(o.Listen, "127.0.0.1:0")
+	o.TerraformVersion = cmp.Or(o.TerraformVersion, "1.15.5")
 	o.Rate = cmp.Or(o.Rate, 30)
 	o.RunListRate = cmp.Or(o.RunListRate, 30)
 	o.ProcessingDelay = cmp.Or(o.ProcessingDelay, 50*time.Millisecond)
@@ -152,6 +155,8 @@ func (s *Server) Close() error {
 		s.workers.Wait()
 		if s.removeDir {
 			s.closeErr = errors.Join(s.closeErr, os.RemoveAll(s.opts.Dir))
+		} else if s.http != nil {
+			s.closeErr = errors.Join(s.closeErr, os.RemoveAll(s.runsDir()))
 		}
 	})
 	return s.closeErr

@@ -17,6 +17,16 @@ type store struct {
 	runTriggers   map[string]*runTrigger
 	sshKeys       map[string]*sshKey
 
+	configurations map[string]*configurationVersion
+	runs           map[string]*run
+	activeRuns     map[*run]struct{}
+	executedRuns   []*run
+	phases         map[string]*phase
+	gates          map[string]*gate
+	states         map[string]*stateVersion
+	outputs        map[string]*output
+	storage        map[string]storageEntry
+
 	repositories            map[string]map[string]string
 	oauthTokenID            string
 	githubAppInstallationID string
@@ -38,6 +48,15 @@ func newStore() store {
 		runTriggers: map[string]*runTrigger{},
 		sshKeys:     map[string]*sshKey{},
 		scripts:     map[string][]RunScript{},
+
+		configurations: map[string]*configurationVersion{},
+		runs:           map[string]*run{},
+		activeRuns:     map[*run]struct{}{},
+		phases:         map[string]*phase{},
+		gates:          map[string]*gate{},
+		states:         map[string]*stateVersion{},
+		outputs:        map[string]*output{},
+		storage:        map[string]storageEntry{},
 
 		repositories:            map[string]map[string]string{},
 		oauthTokenID:            newID("ot"),

@@ -93,7 +93,7 @@ func (s *Server) createWorkspace(c *call, org *organization) (*reply, error) {
 	}
 	w := &workspace{record: newRecord("ws"), owned: owned{org}, updatedAt: now(), lastActivity: now()}
 	w.workspaceSettings = workspaceSettings{
-		project: org.defaultProject, terraformVersion: s.currentVersion(),
+		project: org.defaultProject, terraformVersion: s.opts.TerraformVersion,
 		allowDestroyPlan: true, speculative: true, fileTriggers: !s.quirks.OTF, structuredOutput: !s.quirks.OTF,
 		autoDestroy: autoDestroy{inherits: !s.quirks.OTF},
 		sourceName:  data.Attributes.SourceName, sourceURL: data.Attributes.SourceURL,

@@ -124,9 +124,6 @@ func (s *Server) changeProjectOf(w *workspace, next *workspaceSettings, l linkag
 	return nil
 }
 
-// currentVersion is the release that a new workspace is fixed to.
-func (s *Server) currentVersion() string { return "1.15.5" }
-
 func (s *Server) changeVersion(target *string, version field[string]) error {
 	if !version.given() {
 		return nil
@@ -138,7 +135,7 @@ func (s *Server) changeVersion(target *string, version field[string]) error {
 	case s.quirks.OTF, exactVersion.MatchString(value), !versionConstraint.MatchString(value):
 		return invalid("terraform-version", "Terraform version is not an available version or a valid constraint").onOTF(http.StatusUnprocessableEntity)
 	case s.quirks.ResolveVersionConstraints:
-		*target = s.currentVersion()
+		*target = s.opts.TerraformVersion
 	default:
 		*target = value
 	}
