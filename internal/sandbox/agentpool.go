@@ -37,8 +37,8 @@ func (s *Server) agentPoolRoutes() {
 	s.route("PATCH agent-pools/{id}", with(find, s.updateAgentPool))
 	s.route("DELETE agent-pools/{id}", with(find, s.deleteAgentPool))
 	// The sandbox executes a pool's runs itself, so no agent ever registers.
-	s.route("GET agent-pools/{id}/agents", with(find, func(c *call, _ *agentPool) (*reply, error) {
-		return paged(c, nil, func(agent resource) resource { return agent })
+	s.route("GET agent-pools/{id}/agents", with(find, func(*call, *agentPool) (*reply, error) {
+		return emptyList(), nil
 	}), absentFromOTF)
 }
 

@@ -18,6 +18,10 @@ type organization struct {
 	// workspacesByName is keyed by the lowercased name.
 	workspacesByName map[string][]*workspace
 	runs             []*run
+	teams            []*team
+	memberships      []*membership
+	runTasks         []*runTask
+	variableSets     []*variableSet
 	agentPools       []*agentPool
 	sshKeys          []*sshKey
 	// flatTagIDs gives each flat tag name one ID throughout the organization.
@@ -49,6 +53,7 @@ func (s *Server) CreateOrganization(name string) {
 	}
 	org.defaultProject = &project{record: newRecord("prj"), owned: owned{org}, projectSettings: projectSettings{name: "Default Project"}}
 	s.addProject(org.defaultProject)
+	s.addOwners(org)
 	s.organizations = append(s.organizations, org)
 }
 

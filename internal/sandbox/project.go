@@ -132,6 +132,12 @@ func (s *Server) deleteProject(_ *call, p *project) (*reply, error) {
 	for _, pool := range p.org.agentPools {
 		pool.allowedProjects = without(pool.allowedProjects, p)
 	}
+	for _, set := range p.org.variableSets {
+		if set.projects = without(set.projects, p); set.parent == p {
+			s.removeVariableSet(set)
+		}
+	}
+	s.removeGrantsTo(p.id)
 	p.org.projects = without(p.org.projects, p)
 	delete(s.projects, p.id)
 	return noContent(), nil

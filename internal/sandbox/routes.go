@@ -24,6 +24,12 @@ func (s *Server) registerRoutes() {
 	s.gateRoutes()
 	s.stateRoutes()
 	s.outputRoutes()
+	s.teamRoutes()
+	s.membershipRoutes()
+	s.grantRoutes()
+	s.notificationRoutes()
+	s.runTaskRoutes()
+	s.variableSetRoutes()
 }
 
 func discovery(*call) (*reply, error) {

@@ -218,6 +218,7 @@ func (s *Server) addRun(w *workspace, cv *configurationVersion, creator *user, o
 	s.runs[r.id], s.activeRuns[r] = r, struct{}{}
 	w.runs = append(w.runs, r)
 	w.org.runs = append(w.org.runs, r)
+	s.notify(r, "run:created")
 	if r.planOnly || r.savePlan {
 		s.startRun(r)
 	} else {
@@ -271,6 +272,12 @@ func (s *Server) finish(r *run, status string) {
 	w.queue = without(w.queue, r)
 	if w.lock != nil && w.lock.run == r {
 		w.lock = nil
+	}
+	switch status {
+	case statusApplied, statusPlannedAndFinished:
+		s.notify(r, "run:completed")
+	case statusErrored, statusCanceled:
+		s.notify(r, "run:errored")
 	}
 	if status == statusApplied {
 		s.afterApply(r)

@@ -77,6 +77,9 @@ func (d driver) enter(status string) bool {
 		return d.end(status)
 	}
 	d.setStatus(status)
+	if status == "planning" || status == "applying" {
+		d.s.notify(d.run, "run:"+status)
+	}
 	if release := d.script.Hold[status]; release != nil {
 		d.s.unlocked(func() {
 			select {
@@ -88,6 +91,7 @@ func (d driver) enter(status string) bool {
 	if needsOverride(status) && !d.stopped() {
 		g := d.s.addGate(d.run, status)
 		d.pause = pausedForOverride
+		d.s.notify(d.run, "run:needs_attention")
 		if !d.await(func() bool { return g.overridden }) {
 			return false
 		}
@@ -180,6 +184,7 @@ func (d driver) awaitConfirmation() bool {
 	// A plan without changes gets this far only with allow-empty-apply, and then always applies by itself.
 	if d.savePlan || !d.autoApply && d.plan.changes.exist() {
 		d.pause = pausedForConfirmation
+		d.s.notify(d.run, "run:needs_attention")
 		if !d.await(func() bool { return d.confirmed }) || !d.linger(d.s.opts.ProcessingDelay) {
 			return false
 		}

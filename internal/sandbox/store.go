@@ -17,6 +17,14 @@ type store struct {
 	runTriggers   map[string]*runTrigger
 	sshKeys       map[string]*sshKey
 
+	teams          map[string]*team
+	memberships    map[string]*membership
+	grants         map[string]*grant
+	grantsByTarget map[string][]*grant
+	notifications  map[string]*notification
+	runTasks       map[string]*runTask
+	variableSets   map[string]*variableSet
+
 	configurations map[string]*configurationVersion
 	runs           map[string]*run
 	activeRuns     map[*run]struct{}
@@ -48,6 +56,14 @@ func newStore() store {
 		runTriggers: map[string]*runTrigger{},
 		sshKeys:     map[string]*sshKey{},
 		scripts:     map[string][]RunScript{},
+
+		teams:          map[string]*team{},
+		memberships:    map[string]*membership{},
+		grants:         map[string]*grant{},
+		grantsByTarget: map[string][]*grant{},
+		notifications:  map[string]*notification{},
+		runTasks:       map[string]*runTask{},
+		variableSets:   map[string]*variableSet{},
 
 		configurations: map[string]*configurationVersion{},
 		runs:           map[string]*run{},

@@ -12,10 +12,12 @@ type workspace struct {
 	workspaceSettings
 	updatedAt, lastActivity timestamp
 
-	sshKey    *sshKey
-	consumers []*workspace
-	lock      *workspaceLock
-	variables variableList
+	sshKey        *sshKey
+	consumers     []*workspace
+	lock          *workspaceLock
+	variables     variableList
+	notifications []*notification
+	tasks         []*workspaceTask
 
 	inboundTriggers, outboundTriggers []*runTrigger
 	creatingTrigger                   bool
@@ -167,6 +169,16 @@ func (s *Server) deleteWorkspace(_ *call, w *workspace) (*reply, error) {
 	for _, trigger := range slices.Concat(w.inboundTriggers, w.outboundTriggers) {
 		s.removeRunTrigger(trigger)
 	}
+	for _, set := range w.org.variableSets {
+		set.workspaces = without(set.workspaces, w)
+	}
+	for _, task := range w.tasks {
+		task.detach()
+	}
+	for _, n := range w.notifications {
+		delete(s.notifications, n.id)
+	}
+	s.removeGrantsTo(w.id)
 	s.forgetHistory(w)
 	return noContent(), nil
 }
