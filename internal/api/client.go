@@ -1,0 +1,151 @@
+// Package api talks to HCP Terraform and Terraform Enterprise. It holds credentials, transport,
+// paging, finders and error kinds, and knows nothing of the plugin framework.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"sync"
+	"sync/atomic"
+
+	tfe "github.com/hashicorp/go-tfe"
+)
+
+// Client serves one operation of one provider configuration. It is safe for concurrent use, and
+// reads no credentials and sends nothing until the first request.
+type Client struct {
+	config Config
+	tfe    *tfe.Client
+	locks  keyedLocks
+
+	connected atomic.Pointer[connection]
+	// writes counts the writes begun and ended, so that anything read before one can be dropped.
+	writes atomic.Int64
+
+	// created and gone hold the IDs that this process made, and that it knows to be deleted.
+	created, gone sync.Map
+
+	snapshot    snapshot
+	features    features
+	projectTags projectTagCache
+}
+
+// New checks config and applies its fallbacks.
+func New(config Config) (*Client, error) {
+	config, err := config.withFallbacks()
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{config: config}
+	// go-tfe gets placeholders; the transport fills in the real address and token.
+	c.tfe, err = tfe.NewClient(&tfe.Config{
+		Address:    "https://" + placeholderHost,
+		BasePath:   placeholderPath,
+		Token:      "placeholder",
+		HTTPClient: &http.Client{Transport: transport{c}},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("building the API client: %w", err)
+	}
+	return c, nil
+}
+
+// Hostname is the server's host, with its port if it has one.
+func (c *Client) Hostname() string { return c.config.Hostname }
+
+// DefaultOrganization returns the provider's organization, which may be blank or not known yet.
+func (c *Client) DefaultOrganization() (name string, known bool) {
+	return c.config.Organization, !c.config.OrganizationUnknown
+}
+
+// Timing returns the bounds on waiting that are in force.
+func (c *Client) Timing() Timing { return c.config.Timing }
+
+// WorkspaceURL is the workspace's page in a browser.
+func (c *Client) WorkspaceURL(organization, name string) string {
+	return "https://" + c.config.Hostname + "/" + route("app", organization, "workspaces", name)
+}
+
+// connection is what the first request finds out, or why it could not.
+type connection struct {
+	sender     *sender
+	credential credential
+	base       *url.URL
+	err        error
+}
+
+func (c *Client) connect(ctx context.Context) (*connection, error) {
+	if len(c.config.UnknownSettings) > 0 {
+		return nil, &UnknownSettingsError{c.config.UnknownSettings}
+	}
+	if conn := c.connected.Load(); conn != nil && conn.err == nil {
+		return conn, nil
+	}
+	before := c.connected.Load()
+	unlock, err := c.locks.lock(ctx, "connect")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	// Those who waited for an attempt share its outcome; a later caller tries again.
+	if conn := c.connected.Load(); conn != nil && (conn.err == nil || conn != before) {
+		return conn, conn.err
+	}
+
+	conn := &connection{}
+	conn.err = conn.open(ctx, c.config)
+	if conn.err == nil || ctx.Err() == nil {
+		c.connected.Store(conn)
+	}
+	return conn, conn.err
+}
+
+func (conn *connection) open(ctx context.Context, config Config) (err error) {
+	if conn.sender, err = newSender(config); err != nil {
+		return err
+	}
+	lookup, cancel := context.WithTimeout(ctx, 4*config.Timing.Request)
+	defer cancel()
+	if conn.credential, err = findCredential(lookup, config.Hostname, config.Token); err != nil {
+		return err
+	}
+	if conn.base, err = discover(ctx, conn.sender, config.Hostname); err != nil && ctx.Err() == nil {
+		// Flattened, so that a 404 here can never pass for a missing object.
+		return fmt.Errorf("cannot find the API of %s: %s", config.Hostname, err.Error())
+	}
+	return err
+}
+
+// discover asks the host where its API is. The svchost library's own client cannot be
+// interrupted and retries by other rules, so the one request is made here.
+func discover(ctx context.Context, s *sender, hostname string) (*url.URL, error) {
+	document := &url.URL{Scheme: "https", Host: hostname, Path: "/.well-known/terraform.json"}
+	ctx = withOptions(ctx, func(o *requestOptions) { *o = requestOptions{} })
+	got, err := s.send(ctx, exchange{
+		request: &http.Request{Method: http.MethodGet, URL: document, Header: http.Header{"Accept": {"application/json"}}},
+		label:   "GET " + document.String(),
+		json:    true,
+	})
+	if err != nil && StatusOf(err) != http.StatusNotFound {
+		return nil, err
+	}
+
+	var services map[string]json.RawMessage
+	_ = json.Unmarshal(got.body, &services) // Any other document offers no service.
+	for _, id := range []string{"tfe.v2.2", "tfe.v2.1", "tfe.v2"} {
+		var location string
+		if json.Unmarshal(services[id], &location) != nil || location == "" {
+			continue
+		}
+		base, err := document.Parse(location)
+		if err != nil || base.Scheme != "https" || base.User != nil {
+			return nil, fmt.Errorf("its discovery document gives %s an address that is not plain HTTPS", id)
+		}
+		return base, nil
+	}
+	return nil, errors.New("it does not offer the tfe.v2 service, so it is not HCP Terraform or Terraform Enterprise. Check the provider's hostname and TFE_HOSTNAME")
+}

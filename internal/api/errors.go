@@ -1,0 +1,201 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// Kind classifies a failed request. Test for one with errors.Is.
+type Kind string
+
+func (k Kind) Error() string { return string(k) }
+
+// The kinds of failure. ErrNotFound also covers "not permitted"; see Client.ConfirmGone.
+const (
+	ErrUnauthorized Kind = "unauthorized"
+	ErrForbidden    Kind = "forbidden"
+	ErrNotFound     Kind = "not found"
+	ErrMissingRoute Kind = "not supported by this server"
+	ErrConflict     Kind = "conflict"
+	ErrInvalid      Kind = "invalid"
+	ErrRateLimited  Kind = "rate limited"
+	ErrServer       Kind = "server error"
+	ErrNetwork      Kind = "network error"
+	ErrMalformed    Kind = "malformed reply"
+	ErrTooLarge     Kind = "too large"
+)
+
+// Error is a failed request, with the server's own status and reason.
+type Error struct {
+	Kind Kind
+	// Request is the method and path. It never holds a query or a storage URL.
+	Request string
+	// Status is zero when no reply arrived.
+	Status int
+	Reason string
+	Advice string
+
+	// unsent marks a network error that came before any byte of the request left.
+	unsent bool
+	// lasting marks a network error that waiting will not cure.
+	lasting bool
+}
+
+func (e *Error) Error() string {
+	text := e.Request
+	switch {
+	case e.Status != 0:
+		text += strings.TrimRight(fmt.Sprintf(" answered %d %s", e.Status, http.StatusText(e.Status)), " ")
+	case text != "":
+		text += " failed"
+	}
+	if text != "" && e.Reason != "" {
+		text += ": "
+	}
+	text += strings.TrimRight(e.Reason, ".")
+	if e.Advice != "" {
+		text += ". " + strings.TrimRight(e.Advice, ".")
+	}
+	return text
+}
+
+func (e *Error) Unwrap() error { return e.Kind }
+
+// StatusOf returns the HTTP status behind err, or zero.
+func StatusOf(err error) int {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.Status
+	}
+	return 0
+}
+
+// Mentions reports whether the server's reason contains text, whatever its letter case.
+func Mentions(err error, text string) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(strings.ToLower(failure.Reason), strings.ToLower(text))
+}
+
+// IsUncertain reports whether a write that failed with err may have taken effect all the same.
+func IsUncertain(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	}
+	switch failure.Kind {
+	case ErrServer, ErrMalformed:
+		return true
+	case ErrNetwork:
+		return !failure.unsent
+	default:
+		return false
+	}
+}
+
+// noneNamed is what a finder returns when a search succeeded and had no match.
+func noneNamed(noun, name, where string) error {
+	return &Error{Kind: ErrNotFound, Reason: fmt.Sprintf("%s has no %s named %q that this token can see", where, noun, name)}
+}
+
+// UnknownSettingsError stands in for every request while the provider's configuration is unknown.
+type UnknownSettingsError struct{ Settings []string }
+
+func (e *UnknownSettingsError) Error() string {
+	return fmt.Sprintf("the provider's %s will not be known until apply, so the server cannot be asked yet. "+
+		"Apply the resource that supplies it first (-target), or give the provider a known value", strings.Join(e.Settings, " and "))
+}
+
+// Postponed tells a refresh to keep its state.
+func (*UnknownSettingsError) Postponed() bool { return true }
+
+// result passes on what go-tfe returned, with its error reduced by cause.
+func result[T any](value T, err error) (T, error) { return value, cause(err) }
+
+// cause strips the wrapping that net/http puts around the transport's errors, which names a
+// placeholder URL. Any other error is go-tfe refusing a request or failing to decode a reply.
+func cause(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return &Error{Kind: ErrMalformed, Reason: "the request or the server's reply is not of the expected form: " + err.Error()}
+}
+
+func kindOf(status int, contentType string) Kind {
+	switch {
+	case status == http.StatusUnauthorized:
+		return ErrUnauthorized
+	case status == http.StatusForbidden:
+		return ErrForbidden
+	case status == http.StatusNotFound && strings.Contains(contentType, "json"):
+		return ErrNotFound
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusNotImplemented:
+		// The API answers in JSON about objects; anything else comes from a router or a proxy.
+		return ErrMissingRoute
+	case status == http.StatusConflict:
+		return ErrConflict
+	case status == http.StatusRequestEntityTooLarge:
+		return ErrTooLarge
+	case status == http.StatusTooManyRequests:
+		return ErrRateLimited
+	case status >= http.StatusInternalServerError:
+		return ErrServer
+	default:
+		return ErrInvalid
+	}
+}
+
+const maxReasonLength = 600
+
+// reasonOf extracts the server's explanation from an error reply, less any secret that it echoes.
+func reasonOf(body []byte, secrets []string) string {
+	var reply struct {
+		Errors []json.RawMessage `json:"errors"`
+	}
+	reason := strings.TrimSpace(string(body))
+	if json.Unmarshal(body, &reply) == nil && len(reply.Errors) > 0 {
+		reasons := make([]string, len(reply.Errors))
+		for i, raw := range reply.Errors {
+			reasons[i] = describeErrorObject(raw)
+		}
+		reason = strings.Join(reasons, "; ")
+	} else if strings.HasPrefix(reason, "<") {
+		return "the reply was a web page or XML, not an API reply"
+	}
+
+	reason = strings.Join(strings.Fields(strings.ToValidUTF8(redact(reason, secrets), "?")), " ")
+	if runes := []rune(reason); len(runes) > maxReasonLength {
+		reason = string(runes[:maxReasonLength]) + "…"
+	}
+	return reason
+}
+
+func describeErrorObject(raw json.RawMessage) string {
+	var text string
+	if json.Unmarshal(raw, &text) == nil {
+		return text
+	}
+	var object struct{ Title, Detail string }
+	_ = json.Unmarshal(raw, &object) // Whatever did decode is still worth showing.
+	if object.Title == "" || object.Detail == "" || strings.EqualFold(object.Title, object.Detail) {
+		return max(object.Title, object.Detail)
+	}
+	return object.Title + ": " + object.Detail
+}
+
+func redact(text string, secrets []string) string {
+	for _, secret := range secrets {
+		if secret == "" {
+			continue
+		}
+		quoted, _ := json.Marshal(secret) // A string always encodes.
+		text = strings.NewReplacer(secret, "(sensitive)", string(quoted[1:len(quoted)-1]), "(sensitive)").Replace(text)
+	}
+	return text
+}

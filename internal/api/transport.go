@@ -1,0 +1,105 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+)
+
+const (
+	placeholderHost = "api.invalid"
+	placeholderPath = "/api/v2/"
+)
+
+// transport sits beneath go-tfe. It returns every failure as an error, so go-tfe's own retries,
+// limiter and lossy error mapping never come into play.
+type transport struct{ client *Client }
+
+func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	relative, ok := strings.CutPrefix(req.URL.EscapedPath(), placeholderPath)
+	if !ok || req.URL.Host != placeholderHost {
+		return nil, errors.New("refusing to send the API token outside the API; check the IDs and names in the configuration")
+	}
+	if relative == "ping" {
+		// go-tfe pings on construction, with no context, for headers that every reply carries.
+		return respond(req, reply{status: http.StatusNoContent, header: http.Header{}}), nil
+	}
+
+	ctx := req.Context()
+	conn, err := t.client.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	outgoing, err := conn.address(req, relative)
+	if err != nil {
+		return nil, err
+	}
+	if req.Method != http.MethodGet {
+		t.client.writes.Add(1)
+		defer t.client.writes.Add(1)
+	}
+	got, err := conn.sender.send(ctx, exchange{
+		request: outgoing,
+		label:   req.Method + " " + outgoing.URL.EscapedPath(),
+		limited: true,
+		// Actions answer 202 with nothing of interest, and not always in JSON.
+		json:    !strings.Contains(relative, "/actions/"),
+		secrets: append([]string{conn.credential.token}, optionsOf(ctx).secrets...),
+	})
+	if err != nil {
+		return nil, conn.advise(err)
+	}
+	return respond(req, got), nil
+}
+
+// address turns go-tfe's request into one for the real server, with a body that can be sent again.
+func (conn *connection) address(req *http.Request, relative string) (*http.Request, error) {
+	var body []byte
+	if req.Body != nil {
+		defer func() { _ = req.Body.Close() }()
+		var err error
+		if body, err = io.ReadAll(req.Body); err != nil {
+			return nil, err
+		}
+	}
+	target := conn.base.JoinPath(relative)
+	target.RawQuery = req.URL.RawQuery
+	outgoing, err := http.NewRequestWithContext(req.Context(), req.Method, target.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	outgoing.Header = req.Header.Clone()
+	outgoing.Header.Set("Authorization", "Bearer "+conn.credential.token)
+	return outgoing, nil
+}
+
+func (conn *connection) advise(err error) error {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	switch failure.Kind {
+	case ErrUnauthorized:
+		failure.Advice = "The token is invalid, expired or meant for another host. " + conn.credential.origin()
+	case ErrForbidden:
+		failure.Advice = "The token lacks permission for this. " + conn.credential.origin()
+	case ErrNotFound:
+		failure.Advice = "The API answers so when an object does not exist, when the token may not use it, " +
+			"and when the organization's plan lacks the feature. " + conn.credential.origin()
+	case ErrMissingRoute:
+		failure.Advice = "This server does not offer that part of the API, or a proxy in front of it answered instead."
+	}
+	return failure
+}
+
+func respond(req *http.Request, got reply) *http.Response {
+	return &http.Response{
+		Request:       req,
+		StatusCode:    got.status,
+		Header:        got.header,
+		ContentLength: int64(len(got.body)),
+		Body:          io.NopCloser(bytes.NewReader(got.body)),
+	}
+}

@@ -1,0 +1,196 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// Variable is a variable of a workspace or of a variable set. A sensitive one has no Value.
+type Variable struct {
+	ID          string    `json:"-"`
+	Key         string    `json:"key"`
+	Value       string    `json:"value"`
+	Description string    `json:"description"`
+	Category    string    `json:"category"`
+	HCL         bool      `json:"hcl"`
+	Sensitive   bool      `json:"sensitive"`
+	VersionID   string    `json:"version-id"`
+	CreatedAt   time.Time `json:"created-at"`
+}
+
+// VariableChange is the body of a create or an update. Only what is set is sent.
+type VariableChange struct {
+	Key         *string `json:"key,omitzero"`
+	Value       *string `json:"value,omitzero"`
+	Description *string `json:"description,omitzero"`
+	Category    *string `json:"category,omitzero"`
+	HCL         *bool   `json:"hcl,omitzero"`
+	Sensitive   *bool   `json:"sensitive,omitzero"`
+}
+
+// variablesPath is where the variables of a workspace or a variable set are.
+func variablesPath(owner Parent) string {
+	if owner.collection == "varsets" {
+		return route("varsets", owner.id, "relationships", "vars")
+	}
+	return route("workspaces", owner.id, "vars")
+}
+
+func newVariable(data object[Variable]) Variable {
+	data.Attributes.ID = data.ID
+	return data.Attributes
+}
+
+// variables returns nil unless the reply held every variable that it refers to.
+func (index included) variables(relationships map[string]relationship) map[string]Variable {
+	listed := relationships["vars"].many()
+	if listed == nil {
+		return nil
+	}
+	variables := make(map[string]Variable, len(listed))
+	for _, reference := range listed {
+		variable := Variable{ID: reference.ID}
+		if json.Unmarshal(index[reference].Attributes, &variable) != nil || variable.Key == "" {
+			return nil
+		}
+		variables[variable.ID] = variable
+	}
+	return variables
+}
+
+// Variables reads all variables of a workspace or a variable set afresh.
+func (c *Client) Variables(ctx context.Context, owner Parent) ([]Variable, error) {
+	return Collect(objects(ctx, c, variablesPath(owner), nil, newVariable))
+}
+
+// Variable reads a variable afresh.
+func (c *Client) Variable(ctx context.Context, owner Parent, id string) (Variable, error) {
+	got, err := getObject[Variable](ctx, c, variablesPath(owner)+"/"+route(id), nil)
+	return newVariable(got.Data), err
+}
+
+// VariableByKey finds a variable by category and key.
+func (c *Client) VariableByKey(ctx context.Context, owner Parent, category, key string) (Variable, error) {
+	named := func(v Variable) bool { return v.Key == key && v.Category == category }
+	return first(where(objects(ctx, c, variablesPath(owner), nil, newVariable), named), noneNamed(category+" variable", key, owner.id))
+}
+
+// RefreshVariable reads a managed variable, from its workspace's reply or its owner's list where
+// that is cheaper. The error is a *GoneError if it is deleted.
+func (c *Client) RefreshVariable(ctx context.Context, owner Parent, id string) (Variable, error) {
+	if c.config.BulkRefresh && !c.isKnownGone(owner.id) {
+		if variable, ok := c.sharedVariables(ctx, owner)[id]; ok {
+			return variable, nil
+		}
+	}
+	variable, err := c.Variable(ctx, owner, id)
+	if !errors.Is(err, ErrNotFound) {
+		return variable, err
+	}
+	return c.afterMissingVariable(ctx, err, owner, id)
+}
+
+// afterMissingVariable asks for the list, because a token may see a workspace but not its variables.
+func (c *Client) afterMissingVariable(ctx context.Context, notFound error, owner Parent, id string) (Variable, error) {
+	all, err := c.Variables(ctx, owner)
+	if at := slices.IndexFunc(all, func(v Variable) bool { return v.ID == id }); at >= 0 {
+		return all[at], nil
+	}
+	if errors.Is(err, ErrNotFound) && !c.isKnownGone(owner.id) {
+		if _, err := getObject[struct{}](ctx, c, route(owner.collection, owner.id), nil); err == nil {
+			return Variable{}, fmt.Errorf("%w.\n\nIt is not taken as deleted, because the token can see %s but may not list its variables", notFound, owner.id)
+		}
+	} else if err != nil && !errors.Is(err, ErrNotFound) {
+		return Variable{}, err
+	}
+	return Variable{}, c.ConfirmGone(ctx, notFound, id, owner)
+}
+
+// sharedVariables returns nil on any failure; the single read that follows reports it.
+func (c *Client) sharedVariables(ctx context.Context, owner Parent) map[string]Variable {
+	if owner.collection == "workspaces" {
+		if w, err := c.fleetWorkspace(WithoutRetry(ctx), "", owner.id); err == nil && w.variables != nil {
+			return w.variables
+		}
+	}
+	variables, _ := remembered(ctx, c, "variables of "+owner.id, func() (map[string]Variable, error) {
+		all, err := c.Variables(WithoutRetry(ctx), owner)
+		byID := make(map[string]Variable, len(all))
+		for _, variable := range all {
+			byID[variable.ID] = variable
+		}
+		return byID, err
+	})
+	return variables
+}
+
+// WorkspaceVariable is a variable together with the workspace that it belongs to.
+type WorkspaceVariable struct {
+	Variable
+	Workspace Workspace
+}
+
+// WorkspaceVariables streams the variables of the matching workspaces. They come with the list
+// pages, unless the server leaves them out.
+func (c *Client) WorkspaceVariables(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[WorkspaceVariable, error] {
+	return flatten(c.workspaces(ctx, organization, filter, true), func(w Workspace) ([]WorkspaceVariable, error) {
+		all := sortedVariables(w.variables)
+		var err error
+		if w.variables == nil {
+			all, err = c.Variables(ctx, InWorkspace(w.ID))
+		}
+		owned := make([]WorkspaceVariable, len(all))
+		for i, variable := range all {
+			owned[i] = WorkspaceVariable{variable, w}
+		}
+		return owned, err
+	})
+}
+
+func sortedVariables(byID map[string]Variable) []Variable {
+	return slices.SortedFunc(maps.Values(byID), func(a, b Variable) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Category, b.Category))
+	})
+}
+
+// CreateVariable makes a variable once. The error is an *ExistsError if its key is taken.
+func (c *Client) CreateVariable(ctx context.Context, owner Parent, change VariableChange) (Variable, error) {
+	return createOnce(ctx, c, creation[Variable]{
+		key:      "variable " + owner.id + "/" + *change.Category + "/" + *change.Key,
+		parentID: owner.id,
+		create: func(ctx context.Context) (Variable, error) {
+			got, err := writeObject[Variable](ctx, c, http.MethodPost, variablesPath(owner), newObject("vars", &change))
+			return newVariable(got.Data), err
+		},
+		find: func(ctx context.Context) ([]Variable, error) {
+			return asList(c.VariableByKey(ctx, owner, *change.Category, *change.Key))
+		},
+		identify: func(v Variable) (string, time.Time) { return v.ID, v.CreatedAt },
+	})
+}
+
+// UpdateVariable sends change and returns the result.
+func (c *Client) UpdateVariable(ctx context.Context, owner Parent, id string, change VariableChange) (Variable, error) {
+	body := object[*VariableChange]{ID: id, Type: "vars", Attributes: &change}
+	got, err := writeObject[Variable](ctx, c, http.MethodPatch, variablesPath(owner)+"/"+route(id), body)
+	return newVariable(got.Data), err
+}
+
+// DeleteVariable deletes a variable.
+func (c *Client) DeleteVariable(ctx context.Context, owner Parent, id string) error {
+	var err error
+	if owner.collection == "varsets" {
+		err = c.tfe.VariableSetVariables.Delete(ctx, owner.id, id)
+	} else {
+		err = c.tfe.Variables.Delete(ctx, owner.id, id)
+	}
+	return c.deleted(ctx, cause(err), id, owner, func() error { return errorOf(c.RefreshVariable(ctx, owner, id)) })
+}

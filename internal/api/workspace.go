@@ -1,0 +1,139 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"time"
+)
+
+// Workspace is a workspace as the server reports it.
+type Workspace struct {
+	WorkspaceAttributes
+
+	ID                            string
+	Organization                  string
+	ProjectID                     string
+	SSHKeyID                      string
+	CurrentRunID                  string
+	CurrentConfigurationVersionID string
+	CurrentStateVersionID         string
+	// LockedBy is of type runs, users or teams.
+	LockedBy Reference
+	// Tags is filled by every finder except WorkspaceStatus.
+	Tags Tags
+
+	// variables is nil unless the reply held all of the workspace's variables.
+	variables map[string]Variable
+}
+
+// WorkspaceAttributes are the plain fields of a Workspace.
+type WorkspaceAttributes struct {
+	Name                        string     `json:"name"`
+	Description                 string     `json:"description"`
+	CreatedAt                   time.Time  `json:"created-at"`
+	TerraformVersion            string     `json:"terraform-version"`
+	WorkingDirectory            string     `json:"working-directory"`
+	AutoApply                   bool       `json:"auto-apply"`
+	AutoApplyRunTrigger         bool       `json:"auto-apply-run-trigger"`
+	AllowDestroyPlan            bool       `json:"allow-destroy-plan"`
+	SpeculativeEnabled          bool       `json:"speculative-enabled"`
+	AssessmentsEnabled          bool       `json:"assessments-enabled"`
+	StructuredRunOutputEnabled  bool       `json:"structured-run-output-enabled"`
+	QueueAllRuns                bool       `json:"queue-all-runs"`
+	FileTriggersEnabled         bool       `json:"file-triggers-enabled"`
+	TriggerPatterns             []string   `json:"trigger-patterns"`
+	TriggerPrefixes             []string   `json:"trigger-prefixes"`
+	GlobalRemoteState           bool       `json:"global-remote-state"`
+	ProjectRemoteState          bool       `json:"project-remote-state"`
+	AutoDestroyAt               *time.Time `json:"auto-destroy-at"`
+	AutoDestroyActivityDuration string     `json:"auto-destroy-activity-duration"`
+	InheritsProjectAutoDestroy  bool       `json:"inherits-project-auto-destroy"`
+	SourceName                  string     `json:"source-name"`
+	SourceURL                   string     `json:"source-url"`
+	TagNames                    []string   `json:"tag-names"`
+	VCSRepo                     *VCSRepo   `json:"vcs-repo"`
+	Locked                      bool       `json:"locked"`
+	LockedReason                string     `json:"locked-reason"`
+	ResourceCount               int64      `json:"resource-count"`
+
+	// ExecutionMode and AgentPoolID are the effective ones, inherited or not.
+	ExecutionMode     string              `json:"execution-mode"`
+	AgentPoolID       string              `json:"agent-pool-id"`
+	SettingOverwrites *WorkspaceOverwrite `json:"setting-overwrites"`
+
+	Permissions struct {
+		// CanForceDelete is absent on a server without safe deletion.
+		CanForceDelete *bool `json:"can-force-delete"`
+	} `json:"permissions"`
+}
+
+// VCSRepo is a workspace's connection to a repository.
+type VCSRepo struct {
+	Identifier              string `json:"identifier"`
+	Branch                  string `json:"branch"`
+	OAuthTokenID            string `json:"oauth-token-id"`
+	GitHubAppInstallationID string `json:"github-app-installation-id"`
+	IngressSubmodules       bool   `json:"ingress-submodules"`
+	TagsRegex               string `json:"tags-regex"`
+}
+
+// WorkspaceOverwrite is true where the workspace has a value of its own, false where it inherits.
+type WorkspaceOverwrite struct {
+	ExecutionMode bool `json:"execution-mode"`
+	AgentPool     bool `json:"agent-pool"`
+}
+
+// CanInherit reports whether the server tells inherited execution settings from a workspace's
+// own. One without projects may send the flags, but they never change.
+func (w Workspace) CanInherit() bool { return w.SettingOverwrites != nil && w.ProjectID != "" }
+
+func newWorkspace(data object[WorkspaceAttributes], index included) Workspace {
+	related := data.Relationships
+	w := Workspace{
+		WorkspaceAttributes:           data.Attributes,
+		ID:                            data.ID,
+		Organization:                  related["organization"].one().ID,
+		ProjectID:                     related["project"].one().ID,
+		SSHKeyID:                      related["ssh-key"].one().ID,
+		CurrentRunID:                  related["current-run"].one().ID,
+		CurrentConfigurationVersionID: related["current-configuration-version"].one().ID,
+		CurrentStateVersionID:         related["current-state-version"].one().ID,
+		LockedBy:                      related["locked-by"].one(),
+		Tags:                          index.tags(related),
+		variables:                     index.variables(related),
+	}
+	w.AgentPoolID = cmp.Or(related["agent-pool"].one().ID, w.AgentPoolID)
+	return w
+}
+
+// WorkspaceStatus reads a workspace afresh in exactly one request, without its key/value tags.
+func (c *Client) WorkspaceStatus(ctx context.Context, id string) (Workspace, error) {
+	got, err := getObject[WorkspaceAttributes](ctx, c, route("workspaces", id), nil)
+	return newWorkspace(got.Data, nil), err
+}
+
+// Workspace reads a workspace afresh.
+func (c *Client) Workspace(ctx context.Context, id string) (Workspace, error) {
+	return c.readWorkspace(ctx, route("workspaces", id), false)
+}
+
+// WorkspaceByName reads a workspace afresh.
+func (c *Client) WorkspaceByName(ctx context.Context, organization, name string) (Workspace, error) {
+	return c.readWorkspace(ctx, route("organizations", organization, "workspaces", name), false)
+}
+
+func (c *Client) readWorkspace(ctx context.Context, path string, withVariables bool) (Workspace, error) {
+	got, err := withIncludes(&c.features.workspaceRead, withVariables, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
+		return getObject[WorkspaceAttributes](ctx, c, path, query)
+	})
+	if err != nil {
+		return Workspace{}, err
+	}
+	return c.withWorkspaceTags(ctx, newWorkspace(got.Data, indexIncluded(got.Included)))
+}
+
+func (c *Client) withWorkspaceTags(ctx context.Context, w Workspace) (_ Workspace, err error) {
+	w.Tags, err = c.completeTags(ctx, w.Tags, "workspaces", w.ID)
+	return w, err
+}

@@ -1,0 +1,104 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// WorkspaceFilter selects workspaces. Blank fields match all, and the rest must all match.
+type WorkspaceFilter struct {
+	ProjectID string
+	// Name is exact, but for a * at either end; letter case is ignored.
+	Name string
+	// Tags must be among the effective tags. A blank value matches any value.
+	Tags     map[string]string
+	TagNames []string
+}
+
+func (f WorkspaceFilter) query() url.Values {
+	query := url.Values{}
+	if f.ProjectID != "" {
+		query.Set("filter[project][id]", f.ProjectID)
+	}
+	if strings.Trim(f.Name, "*") != "" {
+		query.Set("search[wildcard-name]", f.Name)
+	}
+	if len(f.TagNames) > 0 {
+		query.Set("search[tags]", strings.Join(f.TagNames, ","))
+	}
+	for i, key := range slices.Sorted(maps.Keys(f.Tags)) {
+		query.Set(fmt.Sprintf("filter[tagged][%d][key]", i), key)
+		if value := f.Tags[key]; value != "" {
+			query.Set(fmt.Sprintf("filter[tagged][%d][value]", i), value)
+		}
+	}
+	return query
+}
+
+func (f WorkspaceFilter) matches(w Workspace) bool {
+	for key, wanted := range f.Tags {
+		if value, ok := w.Tags.Effective[key]; !ok || wanted != "" && value != wanted {
+			return false
+		}
+	}
+	lacksName := func(name string) bool { return !slices.Contains(w.TagNames, name) }
+	return !slices.ContainsFunc(f.TagNames, lacksName) &&
+		(f.ProjectID == "" || f.ProjectID == w.ProjectID) &&
+		MatchesWildcard(f.Name, w.Name)
+}
+
+// MatchesWildcard compares like the API: whole names, any letter case, and a * at either end.
+// A blank pattern matches every name.
+func MatchesWildcard(pattern, name string) bool {
+	text, openStart := strings.CutPrefix(strings.ToLower(pattern), "*")
+	text, openEnd := strings.CutSuffix(text, "*")
+	name = strings.ToLower(name)
+	switch {
+	case pattern == "" || openStart && openEnd:
+		return strings.Contains(name, text)
+	case openStart:
+		return strings.HasSuffix(name, text)
+	case openEnd:
+		return strings.HasPrefix(name, text)
+	default:
+		return name == text
+	}
+}
+
+// Workspaces streams the matching workspaces of an organization.
+func (c *Client) Workspaces(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[Workspace, error] {
+	return c.workspaces(ctx, organization, filter, false)
+}
+
+func (c *Client) workspaces(ctx context.Context, organization string, filter WorkspaceFilter, withVariables bool) iter.Seq2[Workspace, error] {
+	return where(pages(func(number int) ([]Workspace, int, error) {
+		page, err := c.workspacePage(ctx, organization, filter.query(), number, withVariables)
+		for i := 0; err == nil && i < len(page.workspaces); i++ {
+			page.workspaces[i], err = c.withWorkspaceTags(ctx, page.workspaces[i])
+		}
+		return page.workspaces, page.next, err
+	}), filter.matches)
+}
+
+type workspacePage struct {
+	workspaces  []Workspace
+	next, total int
+}
+
+func (c *Client) workspacePage(ctx context.Context, organization string, filter url.Values, number int, withVariables bool) (workspacePage, error) {
+	got, err := withIncludes(&c.features.workspaceList, withVariables, func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
+		maps.Copy(query, filter)
+		return getPage[WorkspaceAttributes](ctx, c, route("organizations", organization, "workspaces"), query, number)
+	})
+	page := workspacePage{next: got.Meta.Pagination.NextPage, total: got.Meta.Pagination.TotalPages}
+	index := indexIncluded(got.Included)
+	for _, data := range got.Data {
+		page.workspaces = append(page.workspaces, newWorkspace(data, index))
+	}
+	return page, err
+}

@@ -1,0 +1,154 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// pageCost is how many single reads a full list page is reckoned to be worth.
+	pageCost = 4
+	// concurrentPages bounds the list replies that are in memory at once.
+	concurrentPages = 6
+)
+
+// fleet is the snapshot's view of workspaces. Nothing tells a provider how many it will be asked
+// for, so it reads them singly until those reads have cost as much as the organization's
+// remaining pages would, and then lists. That is never much over twice the better choice.
+type fleet struct {
+	mu            sync.Mutex
+	workspaces    map[string]Workspace
+	organizations map[string]*listing
+	// lastOrganization stands in when a caller knows only a workspace's ID.
+	lastOrganization string
+}
+
+type listing struct {
+	singles int
+	// totalPages is zero until the first page has been read.
+	totalPages int
+	finished   bool
+}
+
+// RefreshWorkspace reads a managed workspace, from shared list pages where that is cheaper.
+// organization may be blank. The error is a *GoneError if the workspace is deleted.
+func (c *Client) RefreshWorkspace(ctx context.Context, organization, id string) (Workspace, error) {
+	if !c.config.BulkRefresh {
+		w, err := c.Workspace(ctx, id)
+		return w, c.ConfirmGone(ctx, err, id, InOrganization(organization))
+	}
+	w, err := c.fleetWorkspace(ctx, organization, id)
+	if err != nil {
+		return Workspace{}, c.ConfirmGone(ctx, err, id, InOrganization(organization))
+	}
+	return c.withWorkspaceTags(ctx, w)
+}
+
+func (c *Client) currentFleet(ctx context.Context) (*fleet, error) {
+	return remembered(ctx, c, "fleet", func() (*fleet, error) {
+		return &fleet{workspaces: map[string]Workspace{}, organizations: map[string]*listing{}}, nil
+	})
+}
+
+func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (Workspace, error) {
+	f, err := c.currentFleet(ctx)
+	if err != nil {
+		return Workspace{}, err
+	}
+	if w, ok := f.lookup(id); ok {
+		return w, nil
+	}
+	// A workspace's variables all ask at once; one of them reads it.
+	unlock, err := c.locks.lock(ctx, "refresh "+id)
+	if err != nil {
+		return Workspace{}, err
+	}
+	defer unlock()
+
+	if err := c.listIfCheaper(ctx, f, organization, id); err != nil {
+		return Workspace{}, err
+	}
+	if w, ok := f.lookup(id); ok {
+		return w, nil
+	}
+	// Absence from a list proves nothing: pages shift while they are read.
+	w, err := c.readWorkspace(ctx, route("workspaces", id), true)
+	if err == nil {
+		f.add(w)
+	}
+	return w, err
+}
+
+// listIfCheaper fetches the pages that single reads have earned, or else counts one more read.
+func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id string) error {
+	unlock, err := c.locks.lock(ctx, "list workspaces")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	organization, list := f.listingOf(organization, c.config.Organization)
+	for organization != "" {
+		if _, ok := f.lookup(id); ok {
+			return nil
+		}
+		if list.finished || list.singles < pageCost*max(1, list.totalPages-1) {
+			list.singles++
+			return nil
+		}
+		// A list that fails is given up; the single reads that follow report any real fault.
+		if list.totalPages == 0 {
+			list.totalPages, err = c.loadPage(ctx, f, organization, 1)
+			list.finished = err != nil || list.totalPages <= 1
+			continue
+		}
+		var group errgroup.Group
+		group.SetLimit(concurrentPages)
+		for number := 2; number <= list.totalPages; number++ {
+			group.Go(func() error { return errorOf(c.loadPage(ctx, f, organization, number)) })
+		}
+		_ = group.Wait()
+		list.finished = true
+	}
+	return nil
+}
+
+func (c *Client) loadPage(ctx context.Context, f *fleet, organization string, number int) (totalPages int, err error) {
+	page, err := c.workspacePage(WithoutRetry(ctx), organization, nil, number, true)
+	if err != nil {
+		return 0, err
+	}
+	f.add(page.workspaces...)
+	return page.total, nil
+}
+
+func (f *fleet) listingOf(organization, fallback string) (string, *listing) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	organization = cmp.Or(organization, f.lastOrganization, fallback)
+	key := strings.ToLower(organization)
+	if f.organizations[key] == nil {
+		f.organizations[key] = &listing{}
+	}
+	return organization, f.organizations[key]
+}
+
+func (f *fleet) lookup(id string) (Workspace, bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	w, ok := f.workspaces[id]
+	return w, ok
+}
+
+func (f *fleet) add(workspaces ...Workspace) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, w := range workspaces {
+		f.workspaces[w.ID] = w
+		f.lastOrganization = w.Organization
+	}
+}

@@ -1,0 +1,85 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/access"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/agent"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/configuration"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/demand"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/git"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/module"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/naming"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/notification"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/outputs"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/project"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/run"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/runtask"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/runtrigger"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/sshkey"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/teardown"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/variable"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/variableset"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/workspace"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+var services = []tfkit.Service{
+	access.Service,
+	agent.Service,
+	configuration.Service,
+	demand.Service,
+	git.Service,
+	module.Service,
+	naming.Service,
+	notification.Service,
+	outputs.Service,
+	project.Service,
+	run.Service,
+	runtask.Service,
+	runtrigger.Service,
+	sshkey.Service,
+	teardown.Service,
+	variable.Service,
+	variableset.Service,
+	workspace.Service,
+}
+
+func gather[T any](part func(tfkit.Service) []T) []T {
+	var all []T
+	for _, service := range services {
+		all = append(all, part(service)...)
+	}
+	return all
+}
+
+func (*hcptf) Resources(context.Context) []func() resource.Resource {
+	return gather(func(s tfkit.Service) []func() resource.Resource { return s.Resources })
+}
+
+func (*hcptf) DataSources(context.Context) []func() datasource.DataSource {
+	return gather(func(s tfkit.Service) []func() datasource.DataSource { return s.DataSources })
+}
+
+func (*hcptf) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+	return gather(func(s tfkit.Service) []func() ephemeral.EphemeralResource { return s.EphemeralResources })
+}
+
+func (*hcptf) ListResources(context.Context) []func() list.ListResource {
+	return gather(func(s tfkit.Service) []func() list.ListResource { return s.ListResources })
+}
+
+func (*hcptf) Actions(context.Context) []func() action.Action {
+	return gather(func(s tfkit.Service) []func() action.Action { return s.Actions })
+}
+
+func (*hcptf) Functions(context.Context) []func() function.Function {
+	return gather(func(s tfkit.Service) []func() function.Function { return s.Functions })
+}

@@ -1,0 +1,6 @@
+package module
+
+import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+
+// Service is what this package adds to the provider.
+var Service = tfkit.Service{}

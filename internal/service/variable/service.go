@@ -1,0 +1,6 @@
+package variable
+
+import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+
+// Service is what this package adds to the provider.
+var Service = tfkit.Service{}

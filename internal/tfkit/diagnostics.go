@@ -1,0 +1,90 @@
+package tfkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+)
+
+type (
+	gone interface {
+		error
+		Gone() bool
+	}
+	postponed interface {
+		error
+		Postponed() bool
+	}
+	exists interface {
+		error
+		ExistingID() string
+	}
+)
+
+// Failed reports err, if there is one, as "Cannot VERB OBJECT" with the cause beneath.
+func Failed(diags *diag.Diagnostics, verb, object string, err error) bool {
+	if err != nil {
+		diags.AddError("Cannot "+verb+" "+object, Sentence(err))
+	}
+	return err != nil
+}
+
+// Sentence writes an error for a diagnostic's detail.
+func Sentence(err error) string {
+	if err == context.Canceled { //nolint:errorlint // A wrapped one explains itself.
+		return "Interrupted before it was done. Run the command again to finish."
+	}
+	text := err.Error()
+	first, size := utf8.DecodeRuneInString(text)
+	// An ID or an argument's name keeps its case.
+	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "_-./") {
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	if last, _ := utf8.DecodeLastRuneInString(text); last != '.' && last != '\n' {
+		text += "."
+	}
+	return text
+}
+
+// Refreshed handles the outcome of the request in Read, and reports whether there is an object
+// to map. One that is proven deleted leaves state; any other failure keeps state as it is.
+func Refreshed(ctx context.Context, resp *resource.ReadResponse, object string, err error) bool {
+	if err == nil {
+		return true
+	}
+	// State from an older CLI has no identity, and the framework insists on one even now.
+	copyIdentity(ctx, resp.State, resp.Identity)
+	if _, ok := errors.AsType[gone](err); ok {
+		resp.State.RemoveResource(ctx)
+	} else if _, ok := errors.AsType[postponed](err); ok {
+		resp.Diagnostics.AddWarning("Not refreshed: the provider's settings are not known yet",
+			"The plan relies on the stored state of "+object+", and cannot show changes that were made outside Terraform.")
+	} else {
+		Failed(&resp.Diagnostics, "read", object, err)
+	}
+	return false
+}
+
+// Existing returns the ID of the object that a create clashed with, if that is why it failed.
+func Existing(err error) (id string, ok bool) {
+	if clash, ok := errors.AsType[exists](err); ok {
+		return clash.ExistingID(), true
+	}
+	return "", false
+}
+
+// AlreadyExists reports a clash, with the import block that resolves it.
+func AlreadyExists(diags *diag.Diagnostics, typeName, object, importID string, adoptable bool) {
+	detail := fmt.Sprintf("It already exists, and this configuration does not manage it. To manage it here, add this block "+
+		"with the resource's name in place of NAME:\n\n  import {\n    to = %s.NAME\n    id = %q\n  }\n", typeName, importID)
+	if adoptable {
+		detail += "\nOr set adopt_existing = true, to take it over and apply this configuration's settings to it."
+	}
+	diags.AddError("Cannot create "+object, detail)
+}

@@ -1,0 +1,76 @@
+package tfkit
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// Move describes how the state of one hashicorp/tfe resource becomes ours. Movers have no client:
+// attributes of the same name and type are carried over, secrets included, and Read fills the rest.
+type Move struct {
+	From    string
+	Version int64
+	// Skip names the attributes whose meaning differs despite the name.
+	Skip []string
+	// Finish, if set, completes resp.TargetState from the source's attributes.
+	Finish func(ctx context.Context, source MovedState, resp *resource.MoveStateResponse)
+}
+
+// MovedState is the stored attributes of the resource that is being moved.
+type MovedState map[string]json.RawMessage
+
+// MovedValue decodes one attribute. One that is absent, null or of another type gives the zero value.
+func MovedValue[T any](source MovedState, name string) T {
+	var value T
+	_ = json.Unmarshal(source[name], &value)
+	return value
+}
+
+// Movers returns what a resource's MoveState method should.
+func (m Move) Movers() []resource.StateMover {
+	return []resource.StateMover{{StateMover: m.move}}
+}
+
+func (m Move) move(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
+	// The registry host differs between the CLIs, and with mirrors.
+	if req.SourceTypeName != m.From || !strings.HasSuffix(req.SourceProviderAddress, "hashicorp/tfe") {
+		return
+	}
+	summary := "Cannot move this " + m.From
+	if req.SourceSchemaVersion != m.Version {
+		resp.Diagnostics.AddError(summary, fmt.Sprintf(
+			"Its state has schema version %d, and only version %d, which hashicorp/tfe 0.79 writes, is understood. "+
+				"If the state is older, apply once with hashicorp/tfe 0.79 first. Otherwise use a removed block and an import block instead.",
+			req.SourceSchemaVersion, m.Version))
+		return
+	}
+	var source MovedState
+	if req.SourceRawState == nil || json.Unmarshal(req.SourceRawState.JSON, &source) != nil || MovedValue[string](source, "id") == "" {
+		resp.Diagnostics.AddError(summary, "Its state cannot be read, or holds no ID. Use a removed block and an import block instead.")
+		return
+	}
+
+	reset(ctx, &resp.TargetState)
+	carried := map[string]tftypes.Value{}
+	for name, attribute := range resp.TargetState.Schema.GetAttributes() {
+		// The older SDK stores what is unset as blank or empty.
+		if slices.Contains(m.Skip, name) || slices.Contains([]string{"", "null", `""`, "[]", "{}"}, string(source[name])) {
+			continue
+		}
+		if value, err := (tfprotov6.RawState{JSON: source[name]}).Unmarshal(attribute.GetType().TerraformType(ctx)); err == nil {
+			carried[name] = value
+		}
+	}
+	setAttributes(&resp.TargetState.Raw, carried)
+	if m.Finish != nil {
+		m.Finish(ctx, source, resp)
+	}
+	copyIdentity(ctx, resp.TargetState, resp.TargetIdentity)
+}
