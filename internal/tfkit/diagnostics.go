@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
 type (
@@ -26,6 +27,14 @@ type (
 		ExistingID() string
 	}
 )
+
+// Label names an object in diagnostics, by its ID until its name is known.
+func Label(noun string, name, id types.String) string {
+	if IsSet(name) {
+		return noun + " " + name.String()
+	}
+	return strings.TrimSpace(noun + " " + id.ValueString())
+}
 
 // Failed reports err, if there is one, as "Cannot VERB OBJECT" with the cause beneath.
 func Failed(diags *diag.Diagnostics, verb, object string, err error) bool {

@@ -37,6 +37,33 @@ func Imported(ctx context.Context, resp *resource.ImportStateResponse, attribute
 	}
 	setAttributes(&resp.State.Raw, values)
 	copyIdentity(ctx, resp.State, resp.Identity)
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, takenOverKey, []byte("true"))...)
+}
+
+const takenOverKey = "taken_over"
+
+// WasTakenOver reports whether the object was imported or moved rather than created here. Keys
+// that only the configuration knows, such as a revision, are then missing rather than changed.
+func WasTakenOver(ctx context.Context, private PrivateState) bool {
+	stored, _ := private.GetKey(ctx, takenOverKey) // It fails only for a reserved key.
+	return len(stored) > 0
+}
+
+// ImportByIDOrName imports an object of an organization by its ID, or as ORGANIZATION/NAME.
+func ImportByIDOrName(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse, prefix string, find func(organization, name string) (id string, err error)) {
+	forms := []string{prefix + "ID", "ORGANIZATION/NAME"}
+	given := ImportID(req)
+	id := given
+	if parts, ok := SplitImportID(given, 2); ok {
+		var err error
+		if id, err = find(parts[0], parts[1]); ImportFailed(resp, given, err, forms...) {
+			return
+		}
+	} else if !IsID(prefix, id) {
+		BadImportID(resp, given, forms...)
+		return
+	}
+	Imported(ctx, resp, map[string]string{"id": id})
 }
 
 // BadImportID reports an ID of no accepted form, and lists the forms.

@@ -1,6 +1,8 @@
 package tfkit
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -44,18 +46,18 @@ func LookupOrganization() schema.StringAttribute {
 }
 
 // Find fetches the object that the lookup names, and reports any failure.
-func Find[T any](l Lookup, noun string, provider OrganizationDefault, diags *diag.Diagnostics,
-	byID func(id string) (T, error), byName func(organization, name string) (T, error),
+func Find[T any](ctx context.Context, l Lookup, noun string, provider OrganizationDefault, diags *diag.Diagnostics,
+	byID func(ctx context.Context, id string) (T, error), byName func(ctx context.Context, organization, name string) (T, error),
 ) (found T, ok bool) {
 	if id := l.ID.ValueString(); id != "" {
-		found, err := byID(id)
+		found, err := byID(ctx, id)
 		return found, !Failed(diags, "find", noun+" "+id, err)
 	}
 	organization, ok := Organization(l.Organization, provider, diags)
 	if !ok {
 		return found, false
 	}
-	found, err := byName(organization, l.Name.ValueString())
+	found, err := byName(ctx, organization, l.Name.ValueString())
 	return found, !Failed(diags, "find", noun+" "+l.Name.String()+" in organization "+organization, err)
 }
 

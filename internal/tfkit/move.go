@@ -69,6 +69,7 @@ func (m Move) move(ctx context.Context, req resource.MoveStateRequest, resp *res
 		}
 	}
 	setAttributes(&resp.TargetState.Raw, carried)
+	resp.Diagnostics.Append(resp.TargetPrivate.SetKey(ctx, takenOverKey, []byte("true"))...)
 	if m.Finish != nil {
 		m.Finish(ctx, source, resp)
 	}

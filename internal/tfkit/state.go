@@ -129,6 +129,11 @@ func defaultOf(ctx context.Context, attribute schema.Attribute) (tftypes.Value, 
 			a.Default.DefaultSet(ctx, defaults.SetRequest{}, &resp)
 			value = resp.PlanValue
 		}
+	case schema.MapAttribute:
+		if resp := (defaults.MapResponse{}); a.Default != nil {
+			a.Default.DefaultMap(ctx, defaults.MapRequest{}, &resp)
+			value = resp.PlanValue
+		}
 	}
 	if value != nil {
 		if raw, err := value.ToTerraformValue(ctx); err == nil {

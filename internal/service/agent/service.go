@@ -1,6 +1,32 @@
+// Package agent manages agent pools and their tokens.
 package agent
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+const (
+	poolType  = "hcptf_agent_pool"
+	tokenType = "hcptf_agent_token"
+)
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{
+		func() resource.Resource { return &poolResource{tfkit.Resource[*api.Client]{TypeName: poolType}} },
+		func() resource.Resource { return &tokenResource{tfkit.Resource[*api.Client]{TypeName: tokenType}} },
+	},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &poolDataSource{tfkit.DataSource[*api.Client]{TypeName: poolType}}
+		},
+	},
+	ListResources: []func() list.ListResource{
+		func() list.ListResource { return &poolList{tfkit.Resource[*api.Client]{TypeName: poolType}} },
+	},
+}

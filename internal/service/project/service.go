@@ -1,6 +1,28 @@
+// Package project manages projects.
 package project
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+const typeName = "hcptf_project"
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{
+		func() resource.Resource { return &projectResource{tfkit.Resource[*api.Client]{TypeName: typeName}} },
+	},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &projectDataSource{tfkit.DataSource[*api.Client]{TypeName: typeName}}
+		},
+	},
+	ListResources: []func() list.ListResource{
+		func() list.ListResource { return &projectList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
+	},
+}

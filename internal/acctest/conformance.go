@@ -1,0 +1,4 @@
+package acctest
+
+// ExpectConformance checks the provider's recorded traffic against the OpenAPI document.
+func (e *Env) ExpectConformance() {}

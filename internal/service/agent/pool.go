@@ -1,0 +1,159 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type poolResource struct{ tfkit.Resource[*api.Client] }
+
+type poolModel struct {
+	ID                   types.String `tfsdk:"id"`
+	Organization         types.String `tfsdk:"organization"`
+	Name                 types.String `tfsdk:"name"`
+	OrganizationScoped   types.Bool   `tfsdk:"organization_scoped"`
+	AllowedWorkspaceIDs  types.Set    `tfsdk:"allowed_workspace_ids"`
+	AllowedProjectIDs    types.Set    `tfsdk:"allowed_project_ids"`
+	ExcludedWorkspaceIDs types.Set    `tfsdk:"excluded_workspace_ids"`
+	DeletionPolicy       types.String `tfsdk:"deletion_policy"`
+	AdoptExisting        types.Bool   `tfsdk:"adopt_existing"`
+}
+
+func (*poolResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A pool of self-hosted agents, and the workspaces that may use it.",
+		Attributes: map[string]schema.Attribute{
+			"id":                  tfkit.StableString("ID of the pool."),
+			"organization":        tfkit.OrganizationAttribute(),
+			"name":                tfkit.RequiredString("Name, unique in the organization.", tfkit.Name()),
+			"organization_scoped": tfkit.Bool("Let every workspace use the pool. If `false`, only the allowed ones may.", true),
+			"allowed_workspace_ids": tfkit.UnmanagedSet("Workspaces that may use the pool. Leave it unset if workspaces join "+
+				"with `grant_agent_pool_access`, or each would undo the other.", tfkit.ID("ws-")),
+			"allowed_project_ids":    tfkit.UnmanagedSet("Projects whose workspaces may use the pool.", tfkit.ID("prj-")),
+			"excluded_workspace_ids": tfkit.UnmanagedSet("Workspaces that may not use the pool, although their project may.", tfkit.ID("ws-")),
+			"deletion_policy": tfkit.Choice("What destroying this resource does: `soft` deletes the pool, which fails while a workspace "+
+				"uses it, and `retain` leaves it on the server.", "soft", "retain"),
+			"adopt_existing": tfkit.AdoptExisting("pool of the same name"),
+		},
+	}
+}
+
+func (*poolResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = tfkit.IdentitySchema()
+}
+
+func (m poolModel) label() string { return tfkit.Label("agent pool", m.Name, m.ID) }
+
+func (m poolModel) observed(pool api.AgentPool) poolModel {
+	m.ID = types.StringValue(pool.ID)
+	m.Organization = tfkit.SameName(m.Organization, pool.Organization)
+	m.Name = types.StringValue(pool.Name)
+	m.OrganizationScoped = types.BoolValue(pool.OrganizationScoped)
+	m.AllowedWorkspaceIDs = tfkit.StringSet(pool.AllowedWorkspaceIDs)
+	m.AllowedProjectIDs = tfkit.StringSet(pool.AllowedProjectIDs)
+	m.ExcludedWorkspaceIDs = tfkit.StringSet(pool.ExcludedWorkspaceIDs)
+	return m
+}
+
+func (m poolModel) changeFrom(prior poolModel) api.AgentPoolChange {
+	return api.AgentPoolChange{
+		Name:                 tfkit.ChangedString(m.Name, prior.Name),
+		OrganizationScoped:   tfkit.ChangedBool(m.OrganizationScoped, prior.OrganizationScoped),
+		AllowedWorkspaceIDs:  tfkit.ChangedStrings(m.AllowedWorkspaceIDs, prior.AllowedWorkspaceIDs),
+		AllowedProjectIDs:    tfkit.ChangedStrings(m.AllowedProjectIDs, prior.AllowedProjectIDs),
+		ExcludedWorkspaceIDs: tfkit.ChangedStrings(m.ExcludedWorkspaceIDs, prior.ExcludedWorkspaceIDs),
+	}
+}
+
+func (r *poolResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	tfkit.PlanOrganization(req, resp, r.Client)
+}
+
+func (r *poolResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := tfkit.Load[poolModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	pool, err := r.Client.CreateAgentPool(ctx, plan.Organization.ValueString(), plan.changeFrom(poolModel{}))
+	if id, exists := tfkit.Existing(err); exists {
+		if !plan.AdoptExisting.ValueBool() {
+			tfkit.AlreadyExists(&resp.Diagnostics, poolType, plan.label(), id, true)
+			return
+		}
+		if pool, err = r.Client.AgentPool(ctx, id); err == nil {
+			before := plan.observed(pool)
+			defer tfkit.Adopted(ctx, resp, plan.label(), before)
+			if change := plan.changeFrom(before); !tfkit.IsEmpty(change) {
+				pool, err = r.Client.UpdateAgentPool(ctx, id, change)
+			}
+		}
+	}
+	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(pool), &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *poolResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[poolModel](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	pool, err := r.Client.RefreshAgentPool(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(pool), &resp.Diagnostics)
+	}
+}
+
+func (r *poolResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	prior, _ := tfkit.Load[poolModel](ctx, req.State, &resp.Diagnostics)
+	plan, ok := tfkit.Load[poolModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if change := plan.changeFrom(prior); !tfkit.IsEmpty(change) {
+		pool, err := r.Client.UpdateAgentPool(ctx, prior.ID.ValueString(), change)
+		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
+			return
+		}
+		plan = plan.observed(pool)
+	}
+	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+}
+
+func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	state, ok := tfkit.Load[poolModel](ctx, req.State, &resp.Diagnostics)
+	if !ok || state.DeletionPolicy.ValueString() == "retain" {
+		return
+	}
+	err := r.Client.DeleteAgentPool(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	// Servers word this refusal differently, so the pool itself is asked.
+	if api.StatusOf(err) != 0 && !errors.Is(err, api.ErrUnauthorized) {
+		if pool, _ := r.Client.AgentPool(api.WithoutRetry(ctx), state.ID.ValueString()); len(pool.WorkspaceIDs) > 0 {
+			err = fmt.Errorf("%w.\n\nThe pool is used by %s. If they move to another pool in this apply, give the pool create_before_destroy, "+
+				`so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err, strings.Join(pool.WorkspaceIDs, ", "))
+		}
+	}
+	tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+}
+
+func (r *poolResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	tfkit.ImportByIDOrName(ctx, req, resp, "apool-", func(organization, name string) (string, error) {
+		pool, err := r.Client.AgentPoolByName(ctx, organization, name)
+		return pool.ID, err
+	})
+}
+
+func (*poolResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{From: "tfe_agent_pool", Version: 0}.Movers()
+}

@@ -1,0 +1,153 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type tokenResource struct{ tfkit.Resource[*api.Client] }
+
+type tokenModel struct {
+	ID          types.String `tfsdk:"id"`
+	AgentPoolID types.String `tfsdk:"agent_pool_id"`
+	Description types.String `tfsdk:"description"`
+	Revision    types.String `tfsdk:"revision"`
+	Token       types.String `tfsdk:"token"`
+	CreatedAt   types.String `tfsdk:"created_at"`
+}
+
+func (*tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	secret := tfkit.StableString("The secret that agents present. The server shows it once, so an imported token has none.")
+	secret.Sensitive = true
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A token with which agents join a pool. The pool's other tokens are left alone.",
+		Attributes: map[string]schema.Attribute{
+			"id":            tfkit.StableString("ID of the token."),
+			"agent_pool_id": tfkit.Replacing(tfkit.RequiredString("ID of the pool.", tfkit.ID("apool-"))),
+			"description":   tfkit.Replacing(tfkit.RequiredString("What the token is for.", stringvalidator.LengthAtLeast(1))),
+			"revision": tfkit.OptionalString("Any text. Changing it replaces the resource, which rotates the token; with `create_before_destroy` " +
+				"a valid one exists throughout. The first value given to an imported or moved token replaces nothing. Defaults to none."),
+			"token":      secret,
+			"created_at": tfkit.StableString("When the token was made, in RFC 3339 form."),
+		},
+	}
+}
+
+func (*tokenResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = tfkit.IdentitySchema("agent_pool_id")
+}
+
+func (m tokenModel) label() string {
+	return tfkit.Label("agent token", m.Description, m.ID) + " of " + m.AgentPoolID.ValueString()
+}
+
+func (m tokenModel) observed(token *api.AgentToken) tokenModel {
+	m.ID = types.StringValue(token.ID)
+	m.Description = types.StringValue(token.Description)
+	m.CreatedAt = types.StringValue(token.CreatedAt.UTC().Format(time.RFC3339))
+	return m
+}
+
+func (*tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	prior, _ := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics)
+	plan, ok := tfkit.Load[tokenModel](ctx, req.Plan, &resp.Diagnostics)
+	if ok && !plan.Revision.Equal(prior.Revision) && (!prior.Revision.IsNull() || !tfkit.WasTakenOver(ctx, req.Private)) {
+		resp.RequiresReplace.Append(path.Root("revision"))
+	}
+}
+
+func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := tfkit.Load[tokenModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	token, err := r.Client.CreateAgentToken(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
+	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
+		return
+	}
+	plan.Token = types.StringValue(token.Token)
+	tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(token), &resp.Diagnostics)
+	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+}
+
+func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	token, err := r.Client.RefreshAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(token), &resp.Diagnostics)
+	}
+}
+
+// Update only records the first revision of a token that was taken over.
+func (*tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	if plan, ok := tfkit.Load[tokenModel](ctx, req.Plan, &resp.Diagnostics); ok {
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+	}
+}
+
+func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok {
+		tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.RevokeAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
+	}
+}
+
+func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	forms := []string{"apool-ID/at-ID", "at-ID (searched for in the provider's organization)"}
+	given := tfkit.ImportID(req)
+	poolID, id := tfkit.ImportIdentity(req, "agent_pool_id"), given
+	if parts, ok := tfkit.SplitImportID(given, 2); ok {
+		poolID, id = parts[0], parts[1]
+	}
+	if !tfkit.IsID("at-", id) || poolID != "" && !tfkit.IsID("apool-", poolID) {
+		tfkit.BadImportID(resp, given, forms...)
+		return
+	}
+	poolID, err := r.poolOf(ctx, poolID, id)
+	if !tfkit.ImportFailed(resp, given, err, forms...) {
+		tfkit.Imported(ctx, resp, map[string]string{"id": id, "agent_pool_id": poolID})
+	}
+}
+
+// poolOf checks or finds the pool of a token, which the token itself does not name.
+func (r *tokenResource) poolOf(ctx context.Context, poolID, tokenID string) (string, error) {
+	pools := []api.AgentPool{{ID: poolID}}
+	if poolID == "" {
+		organization, _ := r.Client.DefaultOrganization()
+		if organization == "" {
+			return "", errors.New("the provider has no organization to search; name the token's pool")
+		}
+		var err error
+		if pools, err = api.Collect(r.Client.AgentPools(ctx, organization)); err != nil {
+			return "", err
+		}
+	}
+	for _, pool := range pools {
+		tokens, err := api.Collect(r.Client.AgentTokens(ctx, pool.ID))
+		if err != nil || slices.ContainsFunc(tokens, func(t *api.AgentToken) bool { return t.ID == tokenID }) {
+			return pool.ID, err
+		}
+	}
+	return "", fmt.Errorf("none of the %d pools searched has the token %s", len(pools), tokenID)
+}
+
+func (*tokenResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{From: "tfe_agent_token", Version: 0}.Movers()
+}

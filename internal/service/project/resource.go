@@ -1,0 +1,150 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type projectResource struct{ tfkit.Resource[*api.Client] }
+
+func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	tfkit.PlanOrganization(req, resp, r.Client)
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	if plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics); ok {
+		tfkit.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *projectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	change := plan.changeFrom(model{})
+	if tags := tfkit.StringsByKey(plan.Tags); len(tags) > 0 {
+		change.Tags = tags
+	}
+	project, err := r.Client.CreateProject(ctx, plan.Organization.ValueString(), change)
+	id, exists := tfkit.Existing(err)
+	switch {
+	case exists && plan.AdoptExisting.ValueBool():
+		if project, err = r.Client.Project(ctx, id); err == nil {
+			before := plan.observed(project, plan.ownedTags())
+			defer tfkit.Adopted(ctx, resp, plan.label(), before)
+			project, err = r.update(ctx, plan, before, tfkit.OwnedTags{})
+		}
+	case exists:
+		tfkit.AlreadyExists(&resp.Diagnostics, typeName, plan.label(), id, true)
+		return
+	case err == nil && change.Tags != nil:
+		project.Tags, err = r.Client.ProjectTags(ctx, project.ID)
+	}
+
+	if project.ID != "" {
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(project, plan.ownedTags()), &resp.Diagnostics)
+		plan.ownedTags().Save(ctx, resp.Private, &resp.Diagnostics)
+	}
+	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *projectResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	project, err := r.Client.RefreshProject(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(project, tfkit.LoadOwnedTags(ctx, req.Private)), &resp.Diagnostics)
+	}
+}
+
+func (r *projectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	result := plan
+	if !tfkit.IsEmpty(plan.changeFrom(prior)) || plan.tagsMayChange(prior) {
+		project, err := r.update(ctx, plan, prior, tfkit.LoadOwnedTags(ctx, req.Private))
+		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
+			return
+		}
+		result = plan.observed(project, plan.ownedTags())
+	}
+	tfkit.Save(ctx, &resp.State, resp.Identity, result, &resp.Diagnostics)
+	plan.ownedTags().Save(ctx, resp.Private, &resp.Diagnostics)
+	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+}
+
+func (m model) tagsMayChange(prior model) bool {
+	return !m.Tags.Equal(prior.Tags) || prior.IgnoreAdditionalTags.ValueBool() && !m.IgnoreAdditionalTags.ValueBool()
+}
+
+// update makes the project that prior describes match plan, and returns it.
+func (r *projectResource) update(ctx context.Context, plan, prior model, owned tfkit.OwnedTags) (api.Project, error) {
+	id, change := prior.ID.ValueString(), plan.changeFrom(prior)
+	tags := api.Tags{Direct: tfkit.StringsByKey(plan.Tags)}
+	if plan.tagsMayChange(prior) {
+		current, err := r.Client.ProjectTags(ctx, id)
+		if err != nil {
+			return api.Project{}, err
+		}
+		if plan.IgnoreAdditionalTags.ValueBool() {
+			tags.Direct = owned.WithAdditional(current.Direct, tags.Direct)
+		}
+		if !maps.Equal(tags.Direct, current.Direct) {
+			change.Tags = tags.Direct
+		}
+	}
+	if tfkit.IsEmpty(change) {
+		return r.Client.Project(ctx, id)
+	}
+
+	project, err := r.Client.UpdateProject(ctx, id, change)
+	if err == nil && change.Tags != nil {
+		tags, err = r.Client.ProjectTags(ctx, id)
+	}
+	project.Tags = tags
+	return project, err
+}
+
+func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	if !ok || state.DeletionPolicy.ValueString() == "retain" {
+		return
+	}
+	err := r.Client.DeleteProject(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	if errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrConflict) || errors.Is(err, api.ErrForbidden) {
+		err = fmt.Errorf("%w.\n\nA project must be empty, and the default project cannot be deleted. If its workspaces move elsewhere in this apply, "+
+			`give the project create_before_destroy, so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err)
+	}
+	tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+}
+
+func (r *projectResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	tfkit.ImportByIDOrName(ctx, req, resp, "prj-", func(organization, name string) (string, error) {
+		project, err := r.Client.ProjectByName(ctx, organization, name)
+		return project.ID, err
+	})
+}
+
+func (*projectResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{From: "tfe_project", Version: 0, Finish: func(ctx context.Context, _ tfkit.MovedState, resp *resource.MoveStateResponse) {
+		if moved, ok := tfkit.Load[model](ctx, resp.TargetState, &resp.Diagnostics); ok {
+			moved.ownedTags().Save(ctx, resp.TargetPrivate, &resp.Diagnostics)
+		}
+	}}.Movers()
+}

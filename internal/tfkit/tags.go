@@ -1,0 +1,101 @@
+package tfkit
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+var (
+	tagKeyPattern   = regexp.MustCompile(`^[\pL\pN _.=+@:-]{1,128}$`)
+	tagValuePattern = regexp.MustCompile(`^[\pL\pN _.=+@:-]{0,256}$`)
+)
+
+// TagValidators check the key/value tags of a workspace or project.
+func TagValidators() []validator.Map {
+	return []validator.Map{
+		mapvalidator.SizeAtMost(10),
+		mapvalidator.NoNullValues(),
+		mapvalidator.KeysAre(
+			Rule("have a key of 1 to 128 letters, digits and _ . = + - @ :", tagKeyPattern.MatchString),
+			Rule("have a key that does not start with the reserved hc: or hcp:", func(key string) bool {
+				return !strings.HasPrefix(key, "hc:") && !strings.HasPrefix(key, "hcp:")
+			})),
+		mapvalidator.ValueStringsAre(Rule("be up to 256 letters, digits and _ . = + - @ :", tagValuePattern.MatchString)),
+	}
+}
+
+// PrivateState is the data that Terraform keeps for a resource and does not show.
+type PrivateState interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
+// OwnedTags are the tags that the configuration last applied, nil if it set none. State cannot
+// tell: it shows everybody's tags until ignore_additional_tags has been applied.
+type OwnedTags struct {
+	Keys  []string `json:"keys"`
+	Names []string `json:"names"`
+}
+
+const ownedTagsKey = "owned_tags"
+
+// LoadOwnedTags reads what Save stored.
+func LoadOwnedTags(ctx context.Context, private PrivateState) OwnedTags {
+	var owned OwnedTags
+	stored, _ := private.GetKey(ctx, ownedTagsKey) // It fails only for a reserved key.
+	_ = json.Unmarshal(stored, &owned)             // An imported object has no record.
+	return owned
+}
+
+// Save records the tags as applied.
+func (o OwnedTags) Save(ctx context.Context, private PrivateState, diags *diag.Diagnostics) {
+	encoded, _ := json.Marshal(o) // Strings always encode.
+	diags.Append(private.SetKey(ctx, ownedTagsKey, encoded)...)
+}
+
+// KeysOf returns the keys of a map that is set, and nil for one that is not.
+func KeysOf(tags types.Map) []string {
+	if !IsSet(tags) {
+		return nil
+	}
+	return slices.AppendSeq([]string{}, maps.Keys(tags.Elements()))
+}
+
+// Visible returns the tags that belong in state.
+func (o OwnedTags) Visible(server map[string]string, ignoreAdditional bool) map[string]string {
+	visible := maps.Clone(server)
+	if ignoreAdditional && o.Keys != nil {
+		maps.DeleteFunc(visible, func(key, _ string) bool { return !slices.Contains(o.Keys, key) })
+	}
+	return visible
+}
+
+// WithAdditional returns the planned tags plus those on the server that were never ours.
+func (o OwnedTags) WithAdditional(server, planned map[string]string) map[string]string {
+	merged := maps.Clone(planned)
+	for key, value := range server {
+		if _, ok := merged[key]; !ok && !slices.Contains(o.Keys, key) {
+			merged[key] = value
+		}
+	}
+	return merged
+}
+
+// WarnOfAdditionalTags warns when ignore_additional_tags is turned off. State has been hiding
+// other tags, so the plan cannot list those that the apply will remove.
+func WarnOfAdditionalTags(prior, planned types.Bool, object string, diags *diag.Diagnostics) {
+	if prior.ValueBool() && planned.Equal(types.BoolValue(false)) {
+		diags.AddAttributeWarning(path.Root("ignore_additional_tags"), "Additional tags will be removed",
+			"This apply removes the tags of "+object+" that the configuration does not list.")
+	}
+}
