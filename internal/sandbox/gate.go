@@ -64,7 +64,7 @@ func (s *Server) gateRoutes() {
 		s.route("POST "+kind+"/{id}/actions/override", with(ofKind(kind), overrideGate), absentFromOTF)
 	}
 	s.route("GET policy-checks/{id}/output", with(ofKind(policyChecks), func(*call, *gate) (*reply, error) {
-		return rawReply(http.StatusOK, plainText, []byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
+		return rawReply(http.StatusOK, octetStream, []byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
 	}), absentFromOTF)
 }
 

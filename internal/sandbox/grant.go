@@ -69,7 +69,7 @@ func (s *Server) createGrant(c *call, model *accessModel) (*reply, error) {
 	g := &grant{record: newRecord(model.idPrefix), access: a, model: model, team: t, targetID: target.ID}
 	s.grants[g.id] = g
 	s.grantsByTarget[target.ID] = append(s.grantsByTarget[target.ID], g)
-	return one(renderGrant(g)), nil
+	return created(renderGrant(g)), nil
 }
 
 func updateGrant(c *call, g *grant) (*reply, error) {

@@ -3,6 +3,7 @@ package sandbox_test
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -91,4 +92,11 @@ func refused(t *testing.T, err error, text string) {
 
 func document(kind, attributes string) string {
 	return `{"data":{"type":"` + kind + `","attributes":{` + attributes + `}}}`
+}
+
+// destination returns a loopback URL that answers 200.
+func (f *fixture) destination() string {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	f.t.Cleanup(server.Close)
+	return server.URL
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-var runIncludes = strings.Fields(`plan apply created_by confirmed_by cost_estimate configuration_version configuration_version.ingress_attributes
+var runIncludes = strings.Fields(`plan apply created_by cost_estimate configuration_version configuration_version.ingress_attributes
 	workspace task_stages tf_policy_evaluations`)
 
 func (s *Server) runRoutes() {

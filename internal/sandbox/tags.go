@@ -37,13 +37,13 @@ func (s *Server) tagRoutes() {
 		if err := s.editBindings(c, &w.bindings); err != nil {
 			return nil, err
 		}
-		return unpaged(s.ownBindings(w), renderBinding), nil
+		return bindingsReply(c, s.ownBindings(w)), nil
 	}
 	ofProject := func(c *call, p *project) (*reply, error) {
 		if err := s.editBindings(c, &p.bindings); err != nil {
 			return nil, err
 		}
-		return unpaged(p.bindings, renderBinding), nil
+		return bindingsReply(c, p.bindings), nil
 	}
 	for _, pattern := range []string{
 		"GET %s/{id}/tag-bindings", "PATCH %s/{id}/tag-bindings",
@@ -63,6 +63,15 @@ func (s *Server) tagRoutes() {
 	s.route("DELETE workspaces/{id}/relationships/tags", with(s.findWorkspace, s.editFlatTags))
 }
 
+func (c *call) onRelationship() bool { return strings.Contains(c.Pattern, "/relationships/") }
+
+func bindingsReply(c *call, bindings []tagBinding) *reply {
+	if c.Method != http.MethodGet && c.onRelationship() {
+		return noContent()
+	}
+	return unpaged(bindings, renderBinding)
+}
+
 // editBindings adds and updates, except that a PATCH of the relationship replaces. A GET changes nothing.
 func (s *Server) editBindings(c *call, bindings *[]tagBinding) error {
 	if c.Method == http.MethodGet {
@@ -73,7 +82,7 @@ func (s *Server) editBindings(c *call, bindings *[]tagBinding) error {
 		return err
 	}
 	base := *bindings
-	if c.Method == http.MethodPatch && strings.Contains(c.Pattern, "/relationships/") {
+	if c.Method == http.MethodPatch && c.onRelationship() {
 		base = nil
 	}
 	return s.mergeBindings(bindings, base, items)

@@ -129,7 +129,6 @@ func (s *Server) updateVariables(c *call, w *workspace) (*reply, error) {
 	}
 	before := w.variables
 	w.variables = mapped(before, func(v *variable) *variable { return new(*v) })
-	var changed []*variable
 	for _, item := range items {
 		v := w.variables.withID(item.ID)
 		if err = errNotFound; v != nil {
@@ -139,9 +138,8 @@ func (s *Server) updateVariables(c *call, w *workspace) (*reply, error) {
 			w.variables = before
 			return nil, err
 		}
-		changed = append(changed, v)
 	}
-	return unpaged(changed, s.renderVariable), nil
+	return noContent(), nil
 }
 
 func (s *Server) changeVariable(v *variable, in variableInput) error {

@@ -62,11 +62,11 @@ func TestWorkspaceInheritsFromProject(t *testing.T) {
 	equal(t, "duration", must(w.AutoDestroyActivityDuration.Get()), "2d")
 	equal(t, "deadline is set", w.AutoDestroyAt.IsSpecified(), true)
 
-	var tags []string
+	var found []string
 	for _, b := range must(f.api.Workspaces.ListEffectiveTagBindings(ctx, w.ID)) {
-		tags = append(tags, fmt.Sprint(b.Key, "=", b.Value, " ", b.Links != nil))
+		found = append(found, fmt.Sprint(b.Key, "=", b.Value, " ", b.Links != nil))
 	}
-	equal(t, "tags and whether inherited", strings.Join(tags, ","), "env=prod false,team=core true")
+	equal(t, "tags and whether inherited", strings.Join(found, ","), "env=prod false,team=core true")
 
 	own := must(f.api.Workspaces.UpdateByID(ctx, w.ID, tfe.WorkspaceUpdateOptions{ExecutionMode: new("local")}))
 	equal(t, "a mode implies an overwrite", *own.SettingOverwrites.ExecutionMode, true)
