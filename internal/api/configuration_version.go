@@ -1,0 +1,66 @@
+package api
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"time"
+)
+
+// The statuses of a configuration version that callers act on.
+const (
+	ConfigurationPending  = "pending"
+	ConfigurationFetching = "fetching"
+	ConfigurationUploaded = "uploaded"
+	ConfigurationArchived = "archived"
+	ConfigurationErrored  = "errored"
+)
+
+// ConfigurationVersion is one upload of a workspace's code.
+type ConfigurationVersion struct {
+	ID            string `json:"-"`
+	Status        string `json:"status"`
+	Source        string `json:"source"`
+	Speculative   bool   `json:"speculative"`
+	Provisional   bool   `json:"provisional"`
+	AutoQueueRuns bool   `json:"auto-queue-runs"`
+	ErrorCode     string `json:"error"`
+	ErrorMessage  string `json:"error-message"`
+	// UploadURL is a secret, and only in the reply to a create.
+	UploadURL string `json:"upload-url"`
+}
+
+func newConfigurationVersion(data object[ConfigurationVersion]) ConfigurationVersion {
+	data.Attributes.ID = data.ID
+	return data.Attributes
+}
+
+// ConfigurationVersion reads a version afresh.
+func (c *Client) ConfigurationVersion(ctx context.Context, id string) (ConfigurationVersion, error) {
+	got, err := getObject[ConfigurationVersion](ctx, c, route("configuration-versions", id), nil)
+	return newConfigurationVersion(got.Data), err
+}
+
+// ConfigurationVersions streams a workspace's versions, newest first.
+func (c *Client) ConfigurationVersions(ctx context.Context, workspaceID string) iter.Seq2[ConfigurationVersion, error] {
+	return objects(ctx, c, route("workspaces", workspaceID, "configuration-versions"), nil, newConfigurationVersion)
+}
+
+// CreateConfigurationVersion makes an empty version whose upload will queue no run.
+func (c *Client) CreateConfigurationVersion(ctx context.Context, workspaceID string, speculative bool) (ConfigurationVersion, error) {
+	body := newObject("configuration-versions", map[string]bool{"auto-queue-runs": false, "speculative": speculative})
+	return createOnce(ctx, c, creation[ConfigurationVersion]{
+		key: "configuration " + workspaceID,
+		create: func(ctx context.Context) (ConfigurationVersion, error) {
+			got, err := writeObject[ConfigurationVersion](ctx, c, http.MethodPost, route("workspaces", workspaceID, "configuration-versions"), body)
+			if err == nil && got.Data.Attributes.UploadURL == "" {
+				err = &Error{Kind: ErrMalformed, Reason: "the reply holds no upload address"}
+			}
+			return newConfigurationVersion(got.Data), err
+		},
+		// A lost reply takes the upload address with it. That version can be neither filled nor
+		// deleted, and never becomes current, so there is nothing to look for.
+		find:     func(context.Context) ([]ConfigurationVersion, error) { return nil, nil },
+		identify: func(v ConfigurationVersion) (string, time.Time) { return v.ID, time.Time{} },
+	})
+}

@@ -1,0 +1,105 @@
+package configuration
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type versionResource struct{ tfkit.Resource[*api.Client] }
+
+func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	what := "files"
+	if !plan.SourceDir.IsNull() {
+		what = "source_dir " + plan.SourceDir.String()
+	}
+	uploaded, err := runner.Upload(ctx, r.Client, plan.WorkspaceID.ValueString(), plan.code(), plan.Speculative.ValueBool())
+	if tfkit.Failed(&resp.Diagnostics, "upload", what+" to workspace "+plan.WorkspaceID.ValueString(), err) {
+		return
+	}
+	plan.ID, plan.ContentHash = types.StringValue(uploaded.ID), types.StringValue(uploaded.Hash)
+	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+}
+
+// Read drops a version only with its workspace. Uploading an expired one again would give it a
+// new ID, and so start every run that is keyed on it.
+func (r *versionResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	workspace, err := r.Client.RefreshWorkspace(ctx, "", state.WorkspaceID.ValueString())
+	// The current version is never archived, which saves a request.
+	if err == nil && workspace.CurrentConfigurationVersionID != state.ID.ValueString() {
+		var version api.ConfigurationVersion
+		version, err = r.Client.ConfigurationVersion(ctx, state.ID.ValueString())
+		if errors.Is(err, api.ErrNotFound) || err == nil && version.Status != api.ConfigurationUploaded {
+			err = nil
+			resp.Diagnostics.AddWarning("Uploaded code is no longer available", fmt.Sprintf(
+				"The server no longer offers the code of %s (%s), so new runs cannot use it. It stays in state, and nothing runs. "+
+					"To upload it again, change its revision.", state.label(), workspace.Name))
+		}
+	}
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state, &resp.Diagnostics)
+	}
+}
+
+// Update only records the source of a version that was imported.
+func (*versionResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if plan.ContentHash.IsUnknown() && plan.hasCode() {
+		hash, err := plan.code().Hash(ctx)
+		if tfkit.Failed(&resp.Diagnostics, "read the code of", plan.label(), err) {
+			return
+		}
+		plan.ContentHash = types.StringValue(hash)
+	}
+	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+}
+
+// Delete has nothing to ask: the API cannot delete a version.
+func (*versionResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
+
+func (r *versionResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	const form = "ws-ID/cv-ID"
+	given := tfkit.ImportID(req)
+	workspaceID, id := tfkit.ImportIdentity(req, "workspace_id"), given
+	if parts, ok := tfkit.SplitImportID(given, 2); ok {
+		workspaceID, id = parts[0], parts[1]
+	}
+	if !tfkit.IsID("ws-", workspaceID) || !tfkit.IsID("cv-", id) {
+		tfkit.BadImportID(resp, given, form)
+		return
+	}
+	version, err := r.versionOf(ctx, workspaceID, id)
+	if !tfkit.ImportFailed(resp, given, err, form) {
+		tfkit.Imported(ctx, resp, map[string]string{"id": id, "workspace_id": workspaceID})
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("speculative"), version.Speculative)...)
+	}
+}
+
+// versionOf searches the workspace's list, because a version does not name its workspace.
+func (r *versionResource) versionOf(ctx context.Context, workspaceID, id string) (api.ConfigurationVersion, error) {
+	for version, err := range r.Client.ConfigurationVersions(ctx, workspaceID) {
+		if err != nil || version.ID == id {
+			return version, err
+		}
+	}
+	return api.ConfigurationVersion{}, fmt.Errorf("workspace %s has no configuration version %s", workspaceID, id)
+}
