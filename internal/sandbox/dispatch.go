@@ -51,7 +51,10 @@ func (s *Server) route(pattern string, h handler, traits ...trait) {
 	}
 	s.patterns = append(s.patterns, method+" "+path)
 	s.mux.HandleFunc(method+" "+path, func(_ http.ResponseWriter, r *http.Request) {
-		c := r.Context().Value(callKey{}).(*call)
+		c, ok := r.Context().Value(callKey{}).(*call)
+		if !ok {
+			panic("a route was reached without dispatch")
+		}
 		c.Request = r
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -19,11 +19,11 @@ const org = sandbox.Organization
 // fixture is a sandbox with go-tfe as an independent client.
 type fixture struct {
 	*sandbox.Server
-	t   *testing.T
+	t   testing.TB
 	api *tfe.Client
 }
 
-func start(t *testing.T, opts sandbox.Options) *fixture {
+func start(t testing.TB, opts sandbox.Options) *fixture {
 	t.Helper()
 	if opts.Rate == 0 {
 		opts.Rate = 100000
@@ -32,7 +32,7 @@ func start(t *testing.T, opts sandbox.Options) *fixture {
 		opts.ProcessingDelay = time.Millisecond
 	}
 	opts.CLI = os.Getenv("TF_ACC_TERRAFORM_PATH")
-	opts.Record = true
+	_, opts.Record = t.(*testing.T)
 	s := must(sandbox.Start(opts))
 	t.Cleanup(func() { check(s.Close()) })
 	f := &fixture{Server: s, t: t}
@@ -53,7 +53,8 @@ func (f *fixture) send(method, path, body string) (int, string) {
 	req := must(http.NewRequestWithContext(f.t.Context(), method, "https://"+f.Hostname()+"/api/v2/"+path, strings.NewReader(body)))
 	req.Header.Set("Authorization", "Bearer "+f.Token())
 	req.Header.Set("Content-Type", "application/vnd.api+json")
-	resp := must(f.HTTPClient().Do(req))
+	resp, err := f.HTTPClient().Do(req)
+	check(err)
 	defer func() { check(resp.Body.Close()) }()
 	return resp.StatusCode, string(must(io.ReadAll(resp.Body)))
 }
@@ -76,7 +77,7 @@ func check(err error) {
 	}
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
+func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)

@@ -85,7 +85,8 @@ func (f *fixture) log(url string) string {
 	if url == "" {
 		return ""
 	}
-	resp := must(f.HTTPClient().Get(url))
+	resp, err := f.HTTPClient().Get(url)
+	check(err)
 	defer func() { check(resp.Body.Close()) }()
 	return string(must(io.ReadAll(resp.Body)))
 }

@@ -103,7 +103,7 @@ func Start(opts Options) (*Server, error) {
 	s.token = s.NewToken(UserToken)
 	s.CreateOrganization(Organization)
 
-	certificate, err := s.prepareDir(listener.Addr().(*net.TCPAddr).IP)
+	certificate, err := s.prepareDir()
 	if err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Close())
 	}

@@ -19,11 +19,12 @@ import (
 )
 
 // prepareDir writes the files that clients need. The env file comes last: its presence means "ready".
-func (s *Server) prepareDir(ip net.IP) (tls.Certificate, error) {
+func (s *Server) prepareDir() (tls.Certificate, error) {
 	if err := s.createDir(); err != nil {
 		return tls.Certificate{}, fmt.Errorf("creating the work directory: %w", err)
 	}
-	certificate, caPEM, err := issueCertificate(ip)
+	host, _, _ := net.SplitHostPort(s.hostname)
+	certificate, caPEM, err := issueCertificate(net.ParseIP(host))
 	if err != nil {
 		return certificate, fmt.Errorf("issuing a certificate: %w", err)
 	}

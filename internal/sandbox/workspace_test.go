@@ -172,3 +172,16 @@ func TestRunTriggerRules(t *testing.T) {
 	check(f.api.Workspaces.DeleteByID(t.Context(), a.ID))
 	f.expect("GET", "workspaces/"+b.ID+"/run-triggers?filter[run-trigger][type]=inbound", "", 200, `"data":[]`)
 }
+
+func BenchmarkListPageOfLargeOrganization(b *testing.B) {
+	f := start(b, sandbox.Options{})
+	for i := range 5000 {
+		id := f.workspace(fmt.Sprint("app-", i)).ID
+		for key := range 5 {
+			f.expect("POST", "workspaces/"+id+"/vars", document("vars", fmt.Sprintf(`"category":"env","key":"k%d"`, key)), 201, "")
+		}
+	}
+	for b.Loop() {
+		f.expect("GET", "organizations/sandbox/workspaces?include=effective_tag_bindings,vars&page[size]=100&page[number]=50", "", 200, "app-4999")
+	}
+}
