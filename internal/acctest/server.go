@@ -1,9 +1,12 @@
 package acctest
 
 import (
+	"crypto/rand"
+	"crypto/rsa"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
@@ -72,8 +75,8 @@ func newAPI(env *Env) *API {
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
-	if pem, err := os.ReadFile(env.CACertFile); err == nil {
-		roots.AppendCertsFromPEM(pem)
+	if content, err := os.ReadFile(env.CACertFile); err == nil {
+		roots.AppendCertsFromPEM(content)
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}}
 	env.T.Cleanup(transport.CloseIdleConnections)
@@ -207,4 +210,13 @@ func (a *API) Expect(path string, want map[string]string) {
 			a.env.T.Errorf("%s: %s is %q, want %q", path, field, got, value)
 		}
 	}
+}
+
+// CreateSSHKey stores a throwaway private key, and returns its ID.
+func (a *API) CreateSSHKey(name string) string {
+	a.env.T.Helper()
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	must(a.env.T, err)
+	text := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
+	return a.Create(a.In("ssh-keys"), "ssh-keys", JSON(Object{"name": a.env.Name(name), "value": string(text)})).ID()
 }

@@ -149,7 +149,8 @@ func (c *Client) SetAgentPoolAccess(ctx context.Context, poolID, workspaceID str
 			ids = append(ids, workspaceID)
 		}
 		pool, err = c.writeAgentPool(ctx, http.MethodPatch, route("agent-pools", poolID), AgentPoolChange{AllowedWorkspaceIDs: ids})
-		if err == nil && slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed {
+		// A pool that is open to all has no need to keep a list.
+		if err == nil && (pool.OrganizationScoped || slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed) {
 			return nil
 		}
 		// A listed workspace may have been deleted since the read, which spoils the whole list.

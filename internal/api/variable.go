@@ -66,9 +66,9 @@ func (index included) variables(relationships map[string]relationship) map[strin
 	return variables
 }
 
-// Variables reads all variables of a workspace or a variable set afresh.
-func (c *Client) Variables(ctx context.Context, owner Parent) ([]Variable, error) {
-	return Collect(objects(ctx, c, variablesPath(owner), nil, newVariable))
+// Variables streams the variables of a workspace or a variable set.
+func (c *Client) Variables(ctx context.Context, owner Parent) iter.Seq2[Variable, error] {
+	return objects(ctx, c, variablesPath(owner), nil, newVariable)
 }
 
 // Variable reads a variable afresh.
@@ -80,7 +80,7 @@ func (c *Client) Variable(ctx context.Context, owner Parent, id string) (Variabl
 // VariableByKey finds a variable by category and key.
 func (c *Client) VariableByKey(ctx context.Context, owner Parent, category, key string) (Variable, error) {
 	named := func(v Variable) bool { return v.Key == key && v.Category == category }
-	return first(where(objects(ctx, c, variablesPath(owner), nil, newVariable), named), noneNamed(category+" variable", key, owner.id))
+	return first(where(c.Variables(ctx, owner), named), noneNamed(category+" variable", key, owner.id))
 }
 
 // RefreshVariable reads a managed variable, from its workspace's reply or its owner's list where
@@ -100,7 +100,7 @@ func (c *Client) RefreshVariable(ctx context.Context, owner Parent, id string) (
 
 // afterMissingVariable asks for the list, because a token may see a workspace but not its variables.
 func (c *Client) afterMissingVariable(ctx context.Context, notFound error, owner Parent, id string) (Variable, error) {
-	all, err := c.Variables(ctx, owner)
+	all, err := Collect(c.Variables(ctx, owner))
 	if at := slices.IndexFunc(all, func(v Variable) bool { return v.ID == id }); at >= 0 {
 		return all[at], nil
 	}
@@ -122,7 +122,7 @@ func (c *Client) sharedVariables(ctx context.Context, owner Parent) map[string]V
 		}
 	}
 	variables, _ := remembered(ctx, c, "variables of "+owner.id, func() (map[string]Variable, error) {
-		all, err := c.Variables(WithoutRetry(ctx), owner)
+		all, err := Collect(c.Variables(WithoutRetry(ctx), owner))
 		byID := make(map[string]Variable, len(all))
 		for _, variable := range all {
 			byID[variable.ID] = variable
@@ -145,7 +145,7 @@ func (c *Client) WorkspaceVariables(ctx context.Context, organization string, fi
 		all := sortedVariables(w.variables)
 		var err error
 		if w.variables == nil {
-			all, err = c.Variables(ctx, InWorkspace(w.ID))
+			all, err = Collect(c.Variables(ctx, InWorkspace(w.ID)))
 		}
 		owned := make([]WorkspaceVariable, len(all))
 		for i, variable := range all {

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/defaults"
@@ -141,4 +142,16 @@ func defaultOf(ctx context.Context, attribute schema.Attribute) (tftypes.Value, 
 		}
 	}
 	return tftypes.NewValue(attribute.GetType().TerraformType(ctx), nil), false
+}
+
+// IsUpdate reports whether a plan changes an existing object. It decodes nothing, which keeps a
+// large plan with no changes cheap.
+func IsUpdate(req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) bool {
+	return !req.State.Raw.IsNull() && !resp.Plan.Raw.IsNull() && !resp.Plan.Raw.Equal(req.State.Raw)
+}
+
+// SavePlan is the whole Update of a resource whose only changeable arguments are client-side.
+func SavePlan(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	resp.State.Raw = req.Plan.Raw
+	copyIdentity(ctx, resp.State, resp.Identity)
 }

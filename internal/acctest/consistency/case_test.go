@@ -65,6 +65,8 @@ type argument struct {
 	// Unmanaged arguments leave the server's value alone when they are unset.
 	Unmanaged bool
 	Replaces  bool
+	// MayReplace is for an argument of which only some changes replace.
+	MayReplace bool
 	// Required keeps A where others are unset. The schema implies it for required arguments.
 	Required bool
 	// NeverUnknown is for an argument whose being unknown is an error on an existing object.

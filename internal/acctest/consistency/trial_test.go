@@ -246,7 +246,7 @@ func (tr *trial) checkEffect(in *instance, change transition, writes []string) {
 			mayWrite = true
 			mayChange = append(append(mayChange, arg.Field), arg.Also...)
 		}
-		mayReplace = mayReplace || arg.Replaces && (changed || now.secrecy != known)
+		mayReplace = mayReplace || (arg.Replaces || arg.MayReplace) && (changed || now.secrecy != known)
 		mustReplace = mustReplace || arg.Replaces && changed && (now.slot == valueB || before.slot == valueB)
 	}
 

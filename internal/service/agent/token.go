@@ -61,7 +61,7 @@ func (m tokenModel) observed(token *api.AgentToken) tokenModel {
 }
 
 func (*tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+	if !tfkit.IsUpdate(req, resp) {
 		return
 	}
 	prior, _ := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics)
@@ -98,9 +98,7 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 
 // Update only records the first revision of a token that was taken over.
 func (*tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	if plan, ok := tfkit.Load[tokenModel](ctx, req.Plan, &resp.Diagnostics); ok {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
-	}
+	tfkit.SavePlan(ctx, req, resp)
 }
 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -59,8 +59,10 @@ func (m model) changeFrom(prior model) api.ProjectChange {
 		tfkit.ChangedString(m.DefaultAgentPoolID, prior.DefaultAgentPoolID) != nil {
 		own := !m.DefaultExecutionMode.IsNull()
 		change.SettingOverwrites = &api.ProjectOverwrite{ExecutionMode: own, AgentPool: own}
-		change.DefaultExecutionMode = m.DefaultExecutionMode.ValueStringPointer()
-		change.DefaultAgentPoolID = tfkit.NullIfBlank(m.DefaultAgentPoolID.ValueString()).ValueStringPointer()
+		if own {
+			change.DefaultExecutionMode = m.DefaultExecutionMode.ValueStringPointer()
+			change.DefaultAgentPoolID = tfkit.ChangedString(m.DefaultAgentPoolID, prior.DefaultAgentPoolID)
+		}
 	}
 	return change
 }

@@ -16,7 +16,7 @@ type projectResource struct{ tfkit.Resource[*api.Client] }
 
 func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tfkit.PlanOrganization(req, resp, r.Client)
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+	if !tfkit.IsUpdate(req, resp) {
 		return
 	}
 	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)

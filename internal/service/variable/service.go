@@ -1,6 +1,22 @@
+// Package variable manages the variables of workspaces and variable sets.
 package variable
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+const typeName = "hcptf_variable"
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{
+		func() resource.Resource { return &variableResource{tfkit.Resource[*api.Client]{TypeName: typeName}} },
+	},
+	ListResources: []func() list.ListResource{
+		func() list.ListResource { return &variableList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
+	},
+}

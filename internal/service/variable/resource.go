@@ -1,0 +1,87 @@
+package variable
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type variableResource struct{ tfkit.Resource[*api.Client] }
+
+func (r *variableResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	ctx = api.WithSecrets(ctx, config.Value.ValueString(), config.ValueWO.ValueString())
+	variable, err := r.Client.CreateVariable(ctx, plan.owner(), plan.changeFrom(model{}, config))
+	if id, exists := tfkit.Existing(err); exists {
+		if !plan.AdoptExisting.ValueBool() {
+			tfkit.AlreadyExists(&resp.Diagnostics, typeName, plan.label(), plan.ownerID()+"/"+id, true)
+			return
+		}
+		if variable, err = r.Client.Variable(ctx, plan.owner(), id); err == nil {
+			before := plan.observed(variable).withoutHiddenValue()
+			defer tfkit.Adopted(ctx, resp, plan.label(), before)
+			if change := plan.changeFrom(before, config); !tfkit.IsEmpty(change) {
+				variable, err = r.update(ctx, before, change)
+			}
+		}
+	}
+	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(variable), &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *variableResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	variable, err := r.Client.RefreshVariable(ctx, state.owner(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.refreshed(variable), &resp.Diagnostics)
+	}
+}
+
+func (r *variableResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
+	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if change := plan.changeFrom(prior, config); !tfkit.IsEmpty(change) {
+		ctx := api.WithSecrets(ctx, config.Value.ValueString(), config.ValueWO.ValueString(), prior.Value.ValueString())
+		variable, err := r.update(ctx, prior, change)
+		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
+			return
+		}
+		plan = plan.observed(variable)
+	}
+	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+}
+
+func (r *variableResource) update(ctx context.Context, prior model, change api.VariableChange) (api.Variable, error) {
+	variable, err := r.Client.UpdateVariable(ctx, prior.owner(), prior.ID.ValueString(), change)
+	change.Value = nil
+	if (errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrServer)) && prior.Sensitive.ValueBool() && !tfkit.IsEmpty(change) {
+		err = fmt.Errorf("%w.\n\nThe variable is sensitive, and this server may let only its value change. "+
+			"Leave its other settings as they are, or set its value and replace it (-replace)", err)
+	}
+	return variable, err
+}
+
+func (r *variableResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariable(ctx, state.owner(), state.ID.ValueString()))
+	}
+}

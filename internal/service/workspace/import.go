@@ -1,0 +1,89 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+var importForms = []string{"ws-ID", "ORGANIZATION/NAME", "https://HOST/app/ORGANIZATION/workspaces/NAME"}
+
+func (r *workspaceResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	given := tfkit.ImportID(req)
+	if tfkit.IsID("ws-", given) {
+		tfkit.Imported(ctx, resp, map[string]string{"id": given})
+		return
+	}
+	host, organization, name := parseLocation(given)
+	if name == "" {
+		tfkit.BadImportID(resp, given, importForms...)
+		return
+	}
+	if host != "" && host != r.Client.Hostname() {
+		tfkit.ImportFailed(resp, given, fmt.Errorf("the address is on %s, but the provider is configured for %s", host, r.Client.Hostname()), importForms...)
+		return
+	}
+	workspace, err := r.Client.WorkspaceByName(ctx, organization, name)
+	if !tfkit.ImportFailed(resp, given, err, importForms...) {
+		tfkit.Imported(ctx, resp, map[string]string{"id": workspace.ID, "organization": workspace.Organization})
+	}
+}
+
+// parseLocation reads ORGANIZATION/NAME, or the address of any page of a workspace. The name is
+// blank if the text is neither.
+func parseLocation(text string) (host, organization, name string) {
+	if parts := strings.Split(text, "/"); len(parts) == 2 && parts[0] != "" {
+		return "", parts[0], parts[1]
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Scheme != "https" {
+		return "", "", ""
+	}
+	host, err = api.NormalizeHostname(address.Host)
+	parts := strings.Split(address.Path, "/")
+	if err != nil || len(parts) < 5 || parts[1] != "app" || parts[2] == "" || parts[3] != "workspaces" {
+		return "", "", ""
+	}
+	return host, parts[2], parts[4]
+}
+
+func (*workspaceResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{
+		From: "tfe_workspace", Version: 1,
+		// The source holds the effective values of these; Read finds out which are the workspace's own.
+		Skip:   []string{"execution_mode", "agent_pool_id", "auto_destroy_activity_duration"},
+		Finish: finishMove,
+	}.Movers()
+}
+
+func finishMove(ctx context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {
+	m, ok := tfkit.Load[model](ctx, resp.TargetState, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if tfkit.MovedValue[bool](source, "force_delete") {
+		m.DeletionPolicy = types.StringValue("force")
+	}
+	if tfkit.MovedValue[bool](source, "ignore_additional_tag_names") {
+		m.IgnoreAdditionalTags = types.BoolValue(true)
+	}
+	for _, repo := range tfkit.MovedValue[[]tfkit.MovedState](source, "vcs_repo") {
+		m.VCSRepo = m.observedVCSRepo(&api.VCSRepo{
+			Identifier:              tfkit.MovedValue[string](repo, "identifier"),
+			Branch:                  tfkit.MovedValue[string](repo, "branch"),
+			OAuthTokenID:            tfkit.MovedValue[string](repo, "oauth_token_id"),
+			GitHubAppInstallationID: tfkit.MovedValue[string](repo, "github_app_installation_id"),
+			IngressSubmodules:       tfkit.MovedValue[bool](repo, "ingress_submodules"),
+			TagsRegex:               tfkit.MovedValue[string](repo, "tags_regex"),
+		})
+	}
+	tfkit.Save(ctx, &resp.TargetState, nil, m, &resp.Diagnostics)
+	m.ownedTags().Save(ctx, resp.TargetPrivate, &resp.Diagnostics)
+}

@@ -1,0 +1,112 @@
+package workspace
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	listschema "github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+// filter is the arguments that the list resource and the hcptf_workspaces data source share.
+type filter struct {
+	tfkit.Query
+	ProjectID types.String `tfsdk:"project_id"`
+	Name      types.String `tfsdk:"name"`
+	Tags      types.Map    `tfsdk:"tags"`
+	TagNames  types.List   `tfsdk:"tag_names"`
+}
+
+const (
+	aboutProjectID = "Only the workspaces of this project. Defaults to any."
+	aboutName      = "Only the workspaces of this name, in any letter case, with an optional `*` at either end. Defaults to any."
+	aboutTags      = "Only the workspaces that have or inherit all these key/value tags; a blank value matches any. Defaults to any."
+	aboutTagNames  = "Only the workspaces that have all these flat tags. Defaults to any."
+)
+
+var (
+	projectIDValidators = []validator.String{tfkit.ID("prj-")}
+	wildcardValidators  = []validator.String{tfkit.Rule("have * only at its ends", func(pattern string) bool {
+		return !strings.Contains(strings.TrimSuffix(strings.TrimPrefix(pattern, "*"), "*"), "*")
+	})}
+)
+
+func (f filter) forAPI() api.WorkspaceFilter {
+	return api.WorkspaceFilter{
+		ProjectID: f.ProjectID.ValueString(), Name: f.Name.ValueString(),
+		Tags: tfkit.StringsByKey(f.Tags), TagNames: tfkit.Strings(f.TagNames),
+	}
+}
+
+type workspaceList struct{ tfkit.Resource[*api.Client] }
+
+func (*workspaceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = tfkit.ListSchema("Lists the workspaces of an organization.", map[string]listschema.Attribute{
+		"project_id": listschema.StringAttribute{Optional: true, MarkdownDescription: aboutProjectID, Validators: projectIDValidators},
+		"name":       listschema.StringAttribute{Optional: true, MarkdownDescription: aboutName, Validators: wildcardValidators},
+		"tags":       listschema.MapAttribute{Optional: true, MarkdownDescription: aboutTags, ElementType: types.StringType},
+		"tag_names":  listschema.ListAttribute{Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName)},
+	})
+}
+
+func (l *workspaceList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	query, organization, ok := tfkit.LoadQuery[filter](ctx, req, stream, l.Client)
+	if !ok {
+		return
+	}
+	stream.Results = tfkit.ListResults(ctx, req, "the workspaces of "+organization, l.Client.Workspaces(ctx, organization, query.forAPI()),
+		func(workspace api.Workspace, m *model) string {
+			*m = m.observed(l.Client, workspace).withTags(workspace, tfkit.OwnedTags{})
+			return workspace.Name
+		})
+}
+
+type searchDataSource struct{ tfkit.DataSource[*api.Client] }
+
+type searchModel struct {
+	filter
+	IDs   types.Map `tfsdk:"ids"`
+	Names types.Set `tfsdk:"names"`
+}
+
+func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Finds the workspaces that match every filter given.",
+		Attributes: map[string]schema.Attribute{
+			"organization": tfkit.LookupOrganization(),
+			"project_id":   schema.StringAttribute{Optional: true, MarkdownDescription: aboutProjectID, Validators: projectIDValidators},
+			"name":         schema.StringAttribute{Optional: true, MarkdownDescription: aboutName, Validators: wildcardValidators},
+			"tags":         schema.MapAttribute{Optional: true, MarkdownDescription: aboutTags, ElementType: types.StringType},
+			"tag_names":    schema.ListAttribute{Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName)},
+			"ids":          tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
+			"names":        tfkit.Result(tfkit.StringSetType, "Names of the workspaces."),
+		},
+	}
+}
+
+func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	m, ok := tfkit.Load[searchModel](ctx, req.Config, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	organization, ok := tfkit.Organization(m.Organization, d.Client, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	ids, names := map[string]string{}, []string{}
+	for workspace, err := range d.Client.Workspaces(ctx, organization, m.forAPI()) {
+		if tfkit.Failed(&resp.Diagnostics, "list", "the workspaces of "+organization, err) {
+			return
+		}
+		ids[workspace.Name], names = workspace.ID, append(names, workspace.Name)
+	}
+	m.Organization, m.IDs, m.Names = types.StringValue(organization), tfkit.StringMap(ids), tfkit.StringSet(names)
+	tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
+}

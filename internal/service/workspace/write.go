@@ -1,0 +1,143 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+// settingPasses bounds the updates of one apply. A server may drop one setting while it stores
+// another, as clearing a duration clears the destroy time; the next pass sends what is missing.
+const settingPasses = 3
+
+// write makes one workspace match its plan.
+type write struct {
+	client       *api.Client
+	config, plan model
+	// owned is the tags of the apply before this one.
+	owned tfkit.OwnedTags
+
+	// current is the workspace as last seen; seen is false while that is still the prior state.
+	current model
+	seen    bool
+}
+
+// run sends whatever differs. After an error, current still holds all that is known to be done.
+func (w *write) run(ctx context.Context) error {
+	prior, id := w.current, w.current.ID.ValueString()
+	poolID, priorPoolID := w.plan.AgentPoolID.ValueString(), prior.AgentPoolID.ValueString()
+
+	if w.plan.needsGrant() && (poolID != priorPoolID || !prior.GrantAgentPoolAccess.ValueBool()) {
+		if err := w.client.SetAgentPoolAccess(ctx, poolID, id, true); err != nil {
+			return fmt.Errorf("granting it access to %s: %w", poolID, err)
+		}
+	}
+	if err := w.settings(ctx); err != nil {
+		return err
+	}
+	if keyID := tfkit.ChangedString(w.plan.SSHKeyID, w.current.SSHKeyID); keyID != nil {
+		if err := w.see(w.client.SetWorkspaceSSHKey(ctx, id, *keyID)); err != nil {
+			return fmt.Errorf("setting ssh_key_id: %w", err)
+		}
+	}
+	if w.tagsDiffer(prior) || !w.current.ProjectID.Equal(prior.ProjectID) {
+		if err := w.tags(ctx); err != nil {
+			return fmt.Errorf("setting its tags: %w", err)
+		}
+	}
+	if prior.needsGrant() && poolID != priorPoolID {
+		if err := w.client.SetAgentPoolAccess(ctx, priorPoolID, id, false); err != nil {
+			return fmt.Errorf("taking it off the allowed list of %s: %w", priorPoolID, err)
+		}
+	}
+	return nil
+}
+
+func (w *write) tagsDiffer(prior model) bool {
+	wanted := w.plan
+	if w.config.Tags.IsNull() {
+		wanted.Tags = prior.Tags
+	}
+	if w.config.TagNames.IsNull() {
+		wanted.TagNames = prior.TagNames
+	}
+	return wanted.tagsMayChange(prior)
+}
+
+// see takes in the reply to a write, which holds no key/value tags.
+func (w *write) see(workspace api.Workspace, err error) error {
+	if err == nil {
+		tagged := w.current
+		w.current, w.seen = w.plan.observed(w.client, workspace), true
+		w.current.Tags, w.current.TagNames, w.current.EffectiveTags = tagged.Tags, tagged.TagNames, tagged.EffectiveTags
+	}
+	return err
+}
+
+func (w *write) seeWithTags(workspace api.Workspace) {
+	w.current, w.seen = w.plan.observed(w.client, workspace).withTags(workspace, w.config.ownedTags()), true
+}
+
+func (w *write) settings(ctx context.Context) error {
+	id := w.current.ID.ValueString()
+	var sent api.WorkspaceChange
+	for range settingPasses {
+		change := w.plan.changeFrom(w.current)
+		if tfkit.IsEmpty(change) || reflect.DeepEqual(change, sent) {
+			break
+		}
+		workspace, err := w.client.UpdateWorkspace(ctx, id, change)
+		inherits := change.SettingOverwrites != nil && !change.SettingOverwrites.ExecutionMode
+		if err == nil && inherits && !workspace.CanInherit() && workspace.ExecutionMode != "remote" {
+			// This server has nothing to inherit from, so the default is spelled out.
+			workspace, err = w.client.UpdateWorkspace(ctx, id, api.WorkspaceChange{ExecutionMode: new("remote")})
+		}
+		if err := w.see(workspace, err); err != nil {
+			return w.explainPool(ctx, change, err)
+		}
+		sent = change
+	}
+	return nil
+}
+
+// explainPool adds the likely cause when a workspace was refused a scoped pool.
+func (w *write) explainPool(ctx context.Context, change api.WorkspaceChange, err error) error {
+	if change.AgentPoolID == nil || *change.AgentPoolID == "" || w.plan.needsGrant() || api.StatusOf(err) == 0 {
+		return err
+	}
+	if pool, readErr := w.client.AgentPool(api.WithoutRetry(ctx), *change.AgentPoolID); readErr == nil && !pool.OrganizationScoped {
+		return fmt.Errorf("%w.\n\nThe agent pool %q is open only to the workspaces that it allows. Set grant_agent_pool_access = true to add this one", err, pool.Name)
+	}
+	return err
+}
+
+// tags works from a fresh read, since state may be hiding other people's tags. Flat tags go
+// first: whether a key is the mirror of one depends on them.
+func (w *write) tags(ctx context.Context) error {
+	id := w.current.ID.ValueString()
+	workspace, err := w.client.Workspace(ctx, id)
+	if err != nil {
+		return err
+	}
+	if add, remove := w.config.tagNameChanges(workspace, w.owned); len(add)+len(remove) > 0 {
+		if err := w.client.ChangeTagNames(ctx, id, add, remove); err != nil {
+			return err
+		}
+		if workspace, err = w.client.Workspace(ctx, id); err != nil {
+			return err
+		}
+	}
+	if tags := w.config.tagChange(workspace, w.owned); tags != nil {
+		if workspace, err = w.client.UpdateWorkspace(ctx, id, api.WorkspaceChange{Tags: tags}); err != nil {
+			return err
+		}
+		if workspace.Tags, err = w.client.WorkspaceTags(ctx, id); err != nil {
+			return err
+		}
+	}
+	w.seeWithTags(workspace)
+	return nil
+}
