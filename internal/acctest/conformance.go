@@ -1,4 +1,29 @@
 package acctest
 
-// ExpectConformance checks the provider's recorded traffic against the OpenAPI document.
-func (e *Env) ExpectConformance() {}
+import (
+	"os"
+	"sync"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/conformance"
+)
+
+var openAPI = sync.OnceValues(func() (*conformance.Document, error) { return conformance.Load(os.Getenv("HCPTF_OPENAPI")) })
+
+// ExpectConformance checks the provider's recorded requests, and the sandbox's replies to them,
+// against the OpenAPI document whose path is in HCPTF_OPENAPI. Without one it checks nothing.
+func (e *Env) ExpectConformance() {
+	e.T.Helper()
+	if os.Getenv("HCPTF_OPENAPI") == "" {
+		return
+	}
+	document, err := openAPI()
+	must(e.T, err)
+	for _, request := range e.Requests() {
+		if request.Faulted {
+			continue
+		}
+		if err := document.Check(request); err != nil {
+			e.T.Fatalf("%v\nrequest: %.1000s", err, request.Body)
+		}
+	}
+}

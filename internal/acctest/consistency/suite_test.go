@@ -111,7 +111,7 @@ func TestRandomEdits(t *testing.T) {
 				for i, in := range tr.instances {
 					in.settings = edit[i]
 				}
-				tr.apply(fmt.Sprintf("seed %d, edit %d: %v", seed, step, edit))
+				tr.apply(fmt.Sprintf("seed %d, edit %d", seed, step))
 			}
 		})
 	}

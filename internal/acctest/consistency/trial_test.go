@@ -184,7 +184,7 @@ func (tr *trial) apply(step string) {
 		in.state, in.server, in.previous, in.tampered = change.After, change.Server, maps.Clone(in.settings), false
 	}
 	if tr.t.Failed() {
-		tr.t.FailNow()
+		tr.t.Fatalf("the configuration was:\n%s", tr.configuration())
 	}
 }
 

@@ -93,7 +93,7 @@ var _ = register(subject{
 
 		"auto_apply":                    switchCase("auto-apply", false),
 		"auto_apply_run_trigger":        switchCase("auto-apply-run-trigger", false),
-		"allow_destroy_plan":            switchCase("allow-destroy-plan", true),
+		"allow_destroy_plan":            {A: "false", B: "true", Default: true, Field: "attributes.allow-destroy-plan", Also: []string{"attributes.actions"}},
 		"speculative_enabled":           switchCase("speculative-enabled", true),
 		"assessments_enabled":           switchCase("assessments-enabled", false),
 		"structured_run_output_enabled": unmanagedSwitchCase("structured-run-output-enabled", ""),
