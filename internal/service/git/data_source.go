@@ -1,0 +1,101 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/datasource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+const defaultTimeout = time.Minute
+
+type revisionDataSource struct{ tfkit.DataSource[struct{}] }
+
+type model struct {
+	Source       types.String   `tfsdk:"source"`
+	Ref          types.String   `tfsdk:"ref"`
+	Timeouts     timeouts.Value `tfsdk:"timeouts"`
+	Commit       types.String   `tfsdk:"commit"`
+	PinnedSource types.String   `tfsdk:"pinned_source"`
+}
+
+func (*revisionDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Resolves a Git branch or tag to a commit, so that a push plans exactly one run. It calls `git ls-remote` with your own " +
+			"credential helpers and SSH settings. It never prompts, so askpass programs are not used.",
+		Attributes: map[string]schema.Attribute{
+			"source": schema.StringAttribute{
+				Required: true,
+				MarkdownDescription: "A Git URL or a Git module source: `git::https://…`, `git::ssh://…`, `git@example.com:org/repo.git`, " +
+					"`github.com/org/repo` or `bitbucket.org/org/repo`, with an optional `//folder` and `?ref=`.",
+			},
+			"ref": schema.StringAttribute{
+				Optional: true,
+				MarkdownDescription: "A branch, a tag, a full name such as `refs/heads/main`, or a whole commit ID, which is returned unchecked. " +
+					"Defaults to the `?ref=` of `source`, and then to the default branch.",
+				Validators: []validator.String{tfkit.Rule(refExpectation, isRef)},
+			},
+			"timeouts": timeouts.AttributesWithOpts(ctx, timeouts.Opts{ReadDescription: "How long to wait for git, such as `30s`. Defaults to `1m`."}),
+			"commit":   tfkit.Result(types.StringType, "ID of the commit. For an annotated tag, that of the commit behind it."),
+			"pinned_source": tfkit.Result(types.StringType, "`source` as a module source of exactly that commit, for `hcptf_module`. "+
+				"Passwords, tokens and `sshkey` are left out, so that they reach no plan and rotating one starts no run; give the workspace its own."),
+		},
+	}
+}
+
+func (*revisionDataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok && tfkit.IsSet(config.Source) {
+		config.parse(&resp.Diagnostics)
+	}
+}
+
+func (m model) parse(diags *diag.Diagnostics) (source, bool) {
+	text := m.Source.ValueString()
+	parsed, err := parseSource(text)
+	switch {
+	case err == nil:
+	case strings.Contains(text, "@") || strings.Contains(text, "sshkey"):
+		// For an error on an attribute, the CLI would print the line with its credentials.
+		diags.AddError("Invalid source", tfkit.Sentence(err))
+	default:
+		diags.AddAttributeError(path.Root("source"), "Invalid source", tfkit.Sentence(err))
+	}
+	return parsed, err == nil
+}
+
+func (*revisionDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	timeout, diags := config.Timeouts.Read(ctx, defaultTimeout)
+	resp.Diagnostics.Append(diags...)
+	repository, ok := config.parse(&resp.Diagnostics)
+	if !ok || diags.HasError() {
+		return
+	}
+
+	bounded, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	ref, what := cmp.Or(config.Ref.ValueString(), repository.ref), "the default branch"
+	if ref != "" {
+		what = fmt.Sprintf("%q", ref)
+	}
+	commit, err := repository.resolve(bounded, ref)
+	if tfkit.Failed(&resp.Diagnostics, "resolve", what+" of "+repository.public, err) {
+		return
+	}
+	config.Commit, config.PinnedSource = types.StringValue(commit), types.StringValue(repository.pinned(commit))
+	resp.Diagnostics.Append(resp.State.Set(ctx, &config)...)
+}
