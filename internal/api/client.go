@@ -28,6 +28,8 @@ type Client struct {
 
 	// created and gone hold the IDs that this process made, and that it knows to be deleted.
 	created, gone sync.Map
+	// earlierPlans holds, by organization, the plan-only runs that other processes left unfinished.
+	earlierPlans sync.Map
 
 	snapshot    snapshot
 	features    features

@@ -1,0 +1,69 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+)
+
+// Output is an output of a workspace's root module.
+type Output struct {
+	ID        string `json:"-"`
+	Name      string `json:"name"`
+	Sensitive bool   `json:"sensitive"`
+	// Value is JSON. Lists leave it null for a sensitive output.
+	Value json.RawMessage `json:"value"`
+	// Type is a Terraform type in JSON. Older state and some servers lack it.
+	Type json.RawMessage `json:"detailed-type"`
+}
+
+func newOutput(data object[Output]) Output {
+	output := data.Attributes
+	output.ID = data.ID
+	return output
+}
+
+// Output reads one output, with its value even if that is sensitive.
+func (c *Client) Output(ctx context.Context, id string) (Output, error) {
+	got, err := getObject[Output](ctx, c, route("state-version-outputs", id), nil)
+	return newOutput(got.Data), err
+}
+
+// StateOutputs lists the outputs of one state, once the server has processed it.
+func (c *Client) StateOutputs(ctx context.Context, version StateVersion) ([]Output, error) {
+	if err := c.awaitProcessed(ctx, version); err != nil {
+		return nil, err
+	}
+	return Collect(objects(ctx, c, route("state-versions", version.ID, "outputs"), nil, newOutput))
+}
+
+// CurrentOutputs lists the outputs of a workspace's newest state, once the server has processed
+// it. A workspace without state has none. This needs no permission to read the state itself.
+func (c *Client) CurrentOutputs(ctx context.Context, w Workspace) (outputs []Output, err error) {
+	err = c.retryWhile(ctx, func(err error) bool { return StatusOf(err) == http.StatusServiceUnavailable }, func() error {
+		outputs, err = Collect(objects(ctx, c, route("workspaces", w.ID, "current-state-version-outputs"), nil, newOutput))
+		return err
+	})
+	if errors.Is(err, ErrNotFound) && w.CurrentStateVersionID == "" {
+		return nil, nil
+	}
+	return outputs, err
+}
+
+// OutputTypes reads the types of outputs from the state itself, for servers that do not report them.
+func (c *Client) OutputTypes(ctx context.Context, version StateVersion) (map[string]json.RawMessage, error) {
+	content, err := c.DownloadState(ctx, version.DownloadURL)
+	if err != nil {
+		return nil, err
+	}
+	var state struct {
+		Outputs map[string]struct{ Type json.RawMessage }
+	}
+	_ = json.Unmarshal(content, &state) // Encrypted state tells no types.
+	types := map[string]json.RawMessage{}
+	for name, output := range state.Outputs {
+		types[name] = output.Type
+	}
+	return types, nil
+}

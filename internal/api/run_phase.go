@@ -1,0 +1,84 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+)
+
+// Phase is a run's plan or its apply.
+type Phase struct {
+	ID     string `json:"-"`
+	Status string `json:"status"`
+	// LogURL is a secret.
+	LogURL string `json:"log-read-url"`
+	// The counts are nil until the phase ends, and always on some servers.
+	Additions    *int64 `json:"resource-additions"`
+	Changes      *int64 `json:"resource-changes"`
+	Destructions *int64 `json:"resource-destructions"`
+
+	collection string
+}
+
+// Counts is how many resources a plan adds, changes and destroys.
+type Counts struct{ Additions, Changes, Destructions int64 }
+
+// CompletePhase reads a phase that the server did not include with its run.
+func (c *Client) CompletePhase(ctx context.Context, phase Phase) (Phase, error) {
+	if phase.Status != "" || phase.ID == "" {
+		return phase, nil
+	}
+	got, err := getObject[Phase](ctx, c, route(phase.collection, phase.ID), nil)
+	read := got.Data.Attributes
+	read.ID, read.collection = phase.ID, phase.collection
+	return read, err
+}
+
+// PlanCounts counts a finished plan. Where the server gives no counts, they come from the JSON
+// plan; they are never taken as zero.
+func (c *Client) PlanCounts(ctx context.Context, plan Phase) (Counts, error) {
+	plan, err := c.CompletePhase(ctx, plan)
+	if err != nil {
+		return Counts{}, err
+	}
+	if plan.Additions != nil && plan.Changes != nil && plan.Destructions != nil {
+		return Counts{*plan.Additions, *plan.Changes, *plan.Destructions}, nil
+	}
+
+	var jsonPlan struct {
+		FormatVersion   string `json:"format_version"`
+		ResourceChanges []struct {
+			Mode   string
+			Change struct{ Actions []string }
+		} `json:"resource_changes"`
+	}
+	path := route("plans", plan.ID, "json-output")
+	req, err := c.tfe.NewRequest(http.MethodGet, path, nil)
+	if err == nil {
+		err = req.DoJSON(ctx, &jsonPlan)
+	}
+	if err != nil {
+		return Counts{}, cause(err)
+	}
+	if jsonPlan.FormatVersion == "" {
+		return Counts{}, errNoData(http.MethodGet, path)
+	}
+	var counts Counts
+	for _, resource := range jsonPlan.ResourceChanges {
+		for action, count := range map[string]*int64{"create": &counts.Additions, "update": &counts.Changes, "delete": &counts.Destructions} {
+			if resource.Mode != "data" && slices.Contains(resource.Change.Actions, action) {
+				*count++
+			}
+		}
+	}
+	return counts, nil
+}
+
+const logChunk = 1 << 20
+
+// ReadLog returns a part of a phase's log from offset on. It is empty when there is nothing more yet.
+func (c *Client) ReadLog(ctx context.Context, logURL string, offset int) ([]byte, error) {
+	return c.Download(ctx, logURL, url.Values{"offset": {strconv.Itoa(offset)}, "limit": {strconv.Itoa(logChunk)}})
+}

@@ -1,0 +1,54 @@
+package runkit
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+)
+
+// Private is a resource's private state.
+type Private interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
+const memoKey = "run"
+
+// memo is what private state remembers of the last run. It lets a refresh decide and a plan stay pure.
+type memo struct {
+	RunID     string    `json:"id"`
+	CreatedAt time.Time `json:"created_at"`
+	// Unseen marks a run that was given up on before it ended.
+	Unseen bool `json:"unseen,omitempty"`
+	// Failed and Expired are the two reasons to run again.
+	Failed  bool `json:"failed,omitempty"`
+	Expired bool `json:"expired,omitempty"`
+}
+
+func recall[T any](ctx context.Context, private Private, key string) (value T) {
+	stored, _ := private.GetKey(ctx, key) // It fails only for a reserved key.
+	_ = json.Unmarshal(stored, &value)    // Nothing stored gives the zero value.
+	return value
+}
+
+func remember[T any](ctx context.Context, private Private, key string, value T, diags *diag.Diagnostics) {
+	encoded, _ := json.Marshal(value) // Only plain data comes here.
+	diags.Append(private.SetKey(ctx, key, encoded)...)
+}
+
+// UnseenRun returns the ID of the last run if Run gave up on it before it ended, or else blank.
+func UnseenRun(ctx context.Context, private Private) string {
+	if last := recall[memo](ctx, private, memoKey); last.Unseen {
+		return last.RunID
+	}
+	return ""
+}
+
+// RerunDue reports whether Refresh found that the recorded run has failed, or has outlived a
+// rerun_after that the plan keeps. Call it from ModifyPlan, and again from an Update.
+func RerunDue(ctx context.Context, private Private, prior, planned Behaviour) bool {
+	last := recall[memo](ctx, private, memoKey)
+	return last.Failed || last.Expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
+}

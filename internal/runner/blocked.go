@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+)
+
+// attended holds the IDs of the runs that this process will confirm, and that so wait for no person.
+var attended sync.Map
+
+// obstacle is what stands before a run in its workspace's queue. The zero value is nothing.
+type obstacle struct {
+	description string
+	needsPerson bool
+	// run has no ID when the obstacle is a manual lock.
+	run   api.Run
+	since time.Time
+}
+
+func (o obstacle) asClause() string {
+	if o.description == "" {
+		return ""
+	}
+	return ", while " + o.description
+}
+
+// restsAtEstimate is how some servers wait for confirmation without marking the run confirmable.
+func restsAtEstimate(run api.Run) bool {
+	return run.Status == "cost_estimated" && run.Actions.Discardable
+}
+
+func (j *job) obstacleIn(w api.Workspace, current api.Run) obstacle {
+	ahead := current.ID != "" && current.ID != j.ID && !current.Finished()
+	if w.Locked && w.LockedBy.Type != "runs" && (w.LockedBy.ID != "" || !ahead) {
+		description := "the workspace is locked"
+		if w.LockedBy.ID != "" {
+			description += " by " + w.LockedBy.ID
+		}
+		if w.LockedReason != "" {
+			description += fmt.Sprintf(" (%q)", w.LockedReason)
+		}
+		return obstacle{description: description, needsPerson: true}
+	}
+	if !ahead {
+		return obstacle{}
+	}
+	o, doing := obstacle{run: current}, "is "+current.Status
+	if _, ours := attended.Load(current.ID); current.AwaitsOverride() {
+		o.needsPerson, doing = true, "waits for a person to override a policy or task"
+	} else if !ours && !current.AutoApply && (current.Actions.Confirmable || restsAtEstimate(current)) {
+		o.needsPerson, doing = true, "waits for a person to confirm it"
+	}
+	o.description = fmt.Sprintf("run %s (%q, %s) is ahead and %s", current.ID, current.Message, j.client.RunURL(w, current.ID), doing)
+	return o
+}
+
+// face applies WhenBlocked. An obstacle must first outlast Timing.Grace, since another program may
+// be about to confirm its run or release its lock.
+func (j *job) face(ctx context.Context, o obstacle) error {
+	if o.description != j.obstacle.description {
+		o.since = time.Now()
+		j.obstacle = o
+		if o.description != "" {
+			j.report(ctx, "Waiting: %s", o.description)
+		}
+	}
+	switch {
+	case !o.needsPerson || j.WhenBlocked == BlockedWait || time.Since(j.obstacle.since) < j.timing.Grace:
+		return nil
+	case o.run.ID == "":
+		return fmt.Errorf(`%s. A manual lock is never broken: unlock the workspace, or set when_blocked = "wait"`, o.description)
+	case j.WhenBlocked != BlockedDiscard:
+		return fmt.Errorf(`%s. Confirm or discard that run, or set when_blocked to "wait" or "discard"`, o.description)
+	}
+	j.report(ctx, "Discarding run %s", o.run.ID)
+	j.obstacle.since = time.Now()
+	err := j.client.DiscardRun(ctx, o.run.ID, "Discarded by terraform-provider-hcptf to let a later run start.")
+	if err != nil && !mayHaveMovedOn(err) {
+		return fmt.Errorf("%s, and discarding it failed: %w", o.description, err)
+	}
+	return nil
+}
+
+// mayHaveMovedOn reports whether the next look at a run may explain why an action on it failed.
+func mayHaveMovedOn(err error) bool { return errors.Is(err, api.ErrConflict) || api.IsUncertain(err) }
+
+func (j *job) lookAhead(ctx context.Context) (obstacle, error) {
+	w, err := j.client.WorkspaceStatus(api.Polling(ctx), j.Workspace.ID)
+	if err != nil || j.ID != "" && w.LockedBy.ID == j.ID {
+		return obstacle{}, err
+	}
+	current, err := j.client.CurrentRun(api.Polling(ctx), w)
+	return j.obstacleIn(w, current), err
+}
+
+// clearTheWay deals with an obstacle before a run is queued, so that a failure leaves no run behind.
+func (j *job) clearTheWay(ctx context.Context, current api.Run) error {
+	for o := j.obstacleIn(j.Workspace, current); ; {
+		err := j.face(ctx, o)
+		if err != nil || !o.needsPerson || j.WhenBlocked == BlockedWait {
+			return err
+		}
+		if err = api.Sleep(ctx, j.timing.Poll); err != nil {
+			return err
+		}
+		if o, err = j.lookAhead(ctx); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+)
+
+// ErrNoCode reports a workspace that has nothing to run.
+var ErrNoCode = errors.New("the workspace has no configuration. Upload one with hcptf_configuration_version and refer to its ID " +
+	"or depend on it, or connect a repository with the workspace's vcs_repo")
+
+// chooseCode returns the configuration version to run, once it is usable. The run must name it,
+// since some servers would take the newest of any kind. It is blank only when the server has
+// to fetch a repository for the run.
+func (j *job) chooseCode(ctx context.Context) (string, error) {
+	if j.Upload != nil {
+		return j.Upload(ctx)
+	}
+	find := j.currentCode
+	if j.Request.ConfigurationVersionID != "" {
+		find = j.namedCode
+	}
+	for started := time.Now(); ; ctx = api.Polling(ctx) {
+		version, err := find(ctx)
+		if err != nil {
+			return "", err
+		}
+		patience := j.timing.Settle
+		switch version.Status {
+		case api.ConfigurationErrored:
+			return "", fmt.Errorf("the server could not use the code of %s: %s", version.ID, cmp.Or(version.ErrorMessage, version.ErrorCode, "it errored"))
+		case api.ConfigurationPending:
+			patience = j.timing.Retry // Its upload may never come.
+		case api.ConfigurationFetching:
+		default:
+			return version.ID, nil
+		}
+		if time.Since(started) > patience {
+			return "", fmt.Errorf("configuration version %s is still %s after %s, so %w", version.ID, version.Status, patience, ErrNoCode)
+		}
+		if err := api.Sleep(ctx, j.timing.Poll); err != nil {
+			return "", err
+		}
+	}
+}
+
+func (j *job) namedCode(ctx context.Context) (api.ConfigurationVersion, error) {
+	version, err := j.client.ConfigurationVersion(ctx, j.Request.ConfigurationVersionID)
+	if err == nil && version.Speculative && j.Mode != ModePlan {
+		err = fmt.Errorf(`configuration version %s is speculative, so it serves only type = "plan"`, version.ID)
+	}
+	return version, err
+}
+
+// currentCode returns the newest version that is usable or being fetched; failing that, the newest that may explain why not.
+func (j *job) currentCode(ctx context.Context) (api.ConfigurationVersion, error) {
+	var unusable api.ConfigurationVersion
+	hasRepository := j.Workspace.VCSRepo != nil
+	for version, err := range j.client.ConfigurationVersions(ctx, j.Workspace.ID) {
+		switch {
+		case err != nil:
+			return version, err
+		case (version.Speculative || version.Provisional) && version.ID != j.Workspace.CurrentConfigurationVersionID:
+		case version.Status == api.ConfigurationUploaded, version.Status == api.ConfigurationFetching:
+			return version, nil
+		case version.Status == api.ConfigurationArchived && hasRepository:
+			return api.ConfigurationVersion{}, nil
+		case unusable.ID == "" && (version.Status == api.ConfigurationPending || version.Status == api.ConfigurationErrored):
+			unusable = version
+		}
+	}
+	if unusable.ID == "" && !hasRepository {
+		return unusable, ErrNoCode
+	}
+	return unusable, nil
+}

@@ -1,0 +1,192 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+)
+
+const (
+	// toleratedMisses lets a run be missing for a moment, as from a replica that lags.
+	toleratedMisses = 2
+	// pollsPerLookAhead is how often a pending run's queue is examined.
+	pollsPerLookAhead = 4
+	// Polls slow down while a status lasts: to a sixtieth of its age, and at most tenfold.
+	pollAgeDivisor, slowestPoll = 60, 10
+)
+
+// watch is what following one run needs to remember between polls.
+type watch struct {
+	*job
+	polls       int
+	statusSince time.Time
+	// confirmedAt is when a confirmation was last accepted, and refusedSince when refusals began.
+	confirmedAt, refusedSince time.Time
+	logs                      logStream
+}
+
+// leftError ends the wait but leaves the run as it is, for the next attempt to take up.
+type leftError struct{ error }
+
+func (e leftError) Unwrap() error { return e.error }
+
+// follow polls the run until it ends. Any error but a leftError leaves it ended, or says why not.
+func (j *job) follow(ctx context.Context) error {
+	if !j.ManualConfirm && !j.Detach {
+		attended.Store(j.ID, true)
+		defer attended.Delete(j.ID)
+	}
+	w := &watch{job: j, statusSince: time.Now()}
+	err := w.untilDone(ctx)
+	_, left := errors.AsType[leftError](err)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil && !j.Finished():
+		reason := fmt.Sprintf("%s when run %s was %s%s", whyEnded(ctx), j.ID, j.Status, j.obstacle.asClause())
+		hint := j.waitingHint()
+		if outcome := j.stop(ctx); !api.RunSucceeded(j.Status) {
+			return errors.New(sentences(reason, hint, outcome))
+		}
+		// It finished first, and must be recorded or it would run again.
+		graceful, cancel := j.client.WithGrace(ctx)
+		defer cancel()
+		return j.conclude(graceful)
+	case !left && !j.Finished():
+		return errors.New(sentences(err.Error(), j.stop(ctx)))
+	}
+	return err
+}
+
+func (w *watch) untilDone(ctx context.Context) error {
+	for {
+		// Even a detached run is read once, since a create's reply may only echo the request.
+		if err := w.poll(ctx); err != nil {
+			return err
+		}
+		if w.Progress != nil {
+			w.logs.copyNew(ctx, w.job)
+		}
+		if w.Finished() {
+			return w.conclude(ctx)
+		}
+		if err := w.checkMode(); err != nil || w.Detach {
+			return err
+		}
+		if err := w.attend(ctx); err != nil {
+			return err
+		}
+		pause := min(max(w.timing.Poll, time.Since(w.statusSince)/pollAgeDivisor), slowestPoll*w.timing.Poll)
+		if err := api.Sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func (w *watch) poll(ctx context.Context) error {
+	for misses := 0; ; misses++ {
+		run, err := w.client.Run(api.Polling(ctx), w.ID)
+		if err == nil {
+			if run.Status != w.Status || w.polls == 0 {
+				w.statusSince = time.Now()
+				w.report(ctx, "Run %s is %s", run.ID, run.Status)
+			}
+			w.Run = run
+			w.polls++
+			return nil
+		}
+		if misses == toleratedMisses || api.Sleep(ctx, w.timing.Poll) != nil {
+			return leftError{fmt.Errorf("run %s could no longer be read: %w.\n\nIt was last seen %s, and was left as it is. "+
+				"The next attempt takes it up instead of starting another", w.ID, err, w.Status)}
+		}
+	}
+}
+
+func (j *job) checkMode() error {
+	if what := j.dropped(j.Run); what != "" {
+		return fmt.Errorf("the server did not make the run that was asked for: %s. This server may lack the feature", what)
+	}
+	return nil
+}
+
+// attend does whatever an unfinished run needs.
+func (w *watch) attend(ctx context.Context) error {
+	if w.Status != "pending" {
+		w.obstacle = obstacle{}
+	}
+	lasted := time.Since(w.statusSince) >= w.timing.Grace
+	switch {
+	case w.Status == "pending" && w.Mode != ModePlan && w.polls%pollsPerLookAhead == 0:
+		if o, err := w.lookAhead(ctx); err == nil { // The next poll reports a fault that lasts.
+			return w.face(ctx, o)
+		}
+	case w.AwaitsOverride() && !w.ManualConfirm && lasted:
+		return leftError{fmt.Errorf("run %s is %s: it needs a person to override %s. It was left waiting. Override it and apply again, "+
+			`which takes up the same run; or set confirm = "manual" to wait for people`, w.ID, w.Status, w.failedChecks(ctx, "a failed policy or task"))}
+	case w.Actions.Confirmable || restsAtEstimate(w.Run) && lasted:
+		if err := w.checkLimit(ctx); err != nil || w.ManualConfirm || w.AutoApply {
+			return err
+		}
+		return w.confirm(ctx)
+	}
+	return nil
+}
+
+func (w *watch) confirm(ctx context.Context) error {
+	if time.Since(w.confirmedAt) < w.timing.Grace {
+		return nil // It takes effect later.
+	}
+	err := w.client.ConfirmRun(ctx, w.ID, "Confirmed by terraform-provider-hcptf.")
+	if err == nil {
+		w.confirmedAt = time.Now()
+		return nil
+	}
+	if w.refusedSince.IsZero() {
+		w.refusedSince = time.Now()
+	}
+	mayPass := !w.confirmedAt.IsZero() || !w.Actions.Confirmable || time.Since(w.refusedSince) < w.timing.Retry
+	if mayHaveMovedOn(err) && mayPass {
+		return nil
+	}
+	return fmt.Errorf("confirming run %s failed, which needs permission to apply runs: %w", w.ID, err)
+}
+
+func (j *job) checkLimit(ctx context.Context) error {
+	if j.MaxDestructions == nil {
+		return nil
+	}
+	if err := j.count(ctx); err != nil {
+		return fmt.Errorf("max_resource_destructions cannot be checked, because the plan's changes cannot be counted: %w", err)
+	}
+	if j.Counts.Destructions > *j.MaxDestructions {
+		return fmt.Errorf("the plan would destroy %d resources, and max_resource_destructions is %d", j.Counts.Destructions, *j.MaxDestructions)
+	}
+	return nil
+}
+
+// conclude judges a finished run.
+func (j *job) conclude(ctx context.Context) error {
+	if !api.RunSucceeded(j.Status) {
+		return errors.New(Explain(ctx, j.client, j.Run))
+	}
+	if err := j.checkMode(); err != nil {
+		return err
+	}
+	if j.Mode == ModePlan {
+		if err := j.checkLimit(ctx); err != nil {
+			return err
+		}
+	}
+	_ = j.count(ctx) // The run is done; counts that cannot be had stay unknown.
+	return nil
+}
+
+func (j *job) failedChecks(ctx context.Context, otherwise string) string {
+	if checks := j.client.FailedChecks(ctx, j.ID); len(checks) > 0 {
+		return strings.Join(checks, " and ")
+	}
+	return otherwise
+}
