@@ -52,3 +52,11 @@ func RerunDue(ctx context.Context, private Private, prior, planned Behaviour) bo
 	last := recall[memo](ctx, private, memoKey)
 	return last.Failed || last.Expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
 }
+
+// ForgetExpiry withdraws a verdict that an earlier rerun_after gave. Call it from an Update that
+// changes the argument, or a plan without a refresh would act on it.
+func ForgetExpiry(ctx context.Context, private Private, diags *diag.Diagnostics) {
+	last := recall[memo](ctx, private, memoKey)
+	last.Expired = false
+	remember(ctx, private, memoKey, last, diags)
+}

@@ -120,8 +120,8 @@ func (r Request) work() api.RunOptions {
 	return options
 }
 
-// mark ends the run's message, so that a later process can tell the run for its own.
-func (r Request) mark() string {
+// Mark ends the run's message, so that a later process can tell the run for its own.
+func (r Request) Mark() string {
 	identity, _ := json.Marshal(struct { // Strings and booleans always encode.
 		Workspace, Code string
 		Keys            map[string]string `json:",omitempty"`
@@ -132,7 +132,7 @@ func (r Request) mark() string {
 
 func (r Request) options() api.RunOptions {
 	options := r.work()
-	options.Message = cmp.Or(strings.TrimSpace(r.Message), "Queued by terraform-provider-hcptf") + " " + r.mark()
+	options.Message = cmp.Or(strings.TrimSpace(r.Message), "Queued by terraform-provider-hcptf") + " " + r.Mark()
 	// Only when nobody stays to confirm it.
 	options.AutoApply = r.Detach && !r.ManualConfirm && r.mode() == ModeApply
 	return options

@@ -79,7 +79,7 @@ func (j *job) abandonedRun(ctx context.Context, current api.Run) (api.Run, error
 }
 
 func (j *job) isMine(run api.Run) bool {
-	if !strings.HasSuffix(run.Message, j.mark()) {
+	if !strings.HasSuffix(run.Message, j.Mark()) {
 		return false
 	}
 	// A request for the current code is not served by a run of older code.

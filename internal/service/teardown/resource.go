@@ -1,0 +1,82 @@
+package teardown
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+// teardownResource has no object on the server. Its Create and Update cannot fail and it never
+// asks to be replaced, since a taint or a replacement would start a destroy run.
+type teardownResource struct{ tfkit.Resource[*api.Client] }
+
+type model struct {
+	ID          types.String `tfsdk:"id"`
+	WorkspaceID types.String `tfsdk:"workspace_id"`
+	WhenBlocked types.String `tfsdk:"when_blocked"`
+	Timeouts    types.Object `tfsdk:"timeouts"`
+}
+
+func (*teardownResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Creating this does nothing. Destroying it, removing it, `-replace` and taint all start a destroy run, " +
+			"which destroys everything that the workspace manages. Make it depend on the variables and code that the run needs.",
+		Attributes: map[string]schema.Attribute{
+			"id": schema.StringAttribute{Computed: true, MarkdownDescription: "The same as `workspace_id`."},
+			"workspace_id": tfkit.RequiredString("ID of the workspace to empty. Changing it never replaces the resource: "+
+				"the old workspace is left as it is, and the new one is emptied in the end.", tfkit.ID("ws-")),
+			"when_blocked": runkit.WhenBlockedAttribute(),
+			"timeouts":     runkit.TimeoutsAttribute("delete"),
+		},
+	}
+}
+
+func (r *teardownResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	var prior, planned types.String
+	at := path.Root("workspace_id")
+	resp.Diagnostics.Append(req.State.GetAttribute(ctx, at, &prior)...)
+	runkit.WarnOfDestroy(ctx, r.Client, prior.ValueString(), req, resp)
+	if req.Plan.Raw.IsNull() {
+		return
+	}
+	resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, at, &planned)...)
+	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("id"), planned)...)
+	// An unknown ID is warned of during apply, if it turns out to differ.
+	if tfkit.IsSet(prior) && tfkit.IsSet(planned) && !planned.Equal(prior) {
+		resp.Diagnostics.AddAttributeWarning(at, "The teardown moves to another workspace", fmt.Sprintf(
+			"Nothing is destroyed now. Whatever %s manages is left as it is, and destroying this resource will empty %s instead.",
+			prior.ValueString(), planned.ValueString()))
+	}
+}
+
+func (*teardownResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	resp.State.Raw = req.Plan.Raw
+}
+
+// Read forgets the teardown of a workspace that is gone.
+func (r *teardownResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+		_, err := r.Client.RefreshWorkspace(ctx, "", state.WorkspaceID.ValueString())
+		tfkit.Refreshed(ctx, resp, "workspace "+state.WorkspaceID.ValueString(), err)
+	}
+}
+
+func (*teardownResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	resp.State.Raw = req.Plan.Raw
+}
+
+func (r *teardownResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+		runkit.Destroy(ctx, r.Client, state.WorkspaceID.ValueString(), runkit.Attendance{
+			Message: types.StringValue("Destroying, as hcptf_teardown was deleted"), WhenBlocked: state.WhenBlocked, Timeouts: state.Timeouts,
+		}, &resp.Diagnostics)
+	}
+}
