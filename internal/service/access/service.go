@@ -1,6 +1,20 @@
+// Package access manages who may use a workspace or a project: teams, and workspaces that read state.
 package access
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{workspaceScope.newResource, projectScope.newResource, stateConsumer.New},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &teamDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_team"}}
+		},
+	},
+}

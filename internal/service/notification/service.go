@@ -1,6 +1,18 @@
+// Package notification manages where a workspace reports its runs and assessments.
 package notification
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{
+		func() resource.Resource {
+			return &notificationResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_notification_configuration"}}
+		},
+	},
+}

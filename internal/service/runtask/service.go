@@ -1,6 +1,24 @@
+// Package runtask finds run tasks and attaches them to workspaces.
 package runtask
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{
+		func() resource.Resource {
+			return &attachmentResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_workspace_run_task"}}
+		},
+	},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &taskDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_run_task"}}
+		},
+	},
+}

@@ -1,6 +1,38 @@
+// Package sshkey finds the SSH keys with which workspaces fetch private modules.
 package sshkey
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &keyDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_ssh_key"}}
+		},
+	},
+}
+
+type keyDataSource struct{ tfkit.DataSource[*api.Client] }
+
+func (*keyDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = tfkit.LookupSchema("SSH key", map[string]schema.Attribute{})
+}
+
+func (d *keyDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	m, ok := tfkit.Load[tfkit.Lookup](ctx, req.Config, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if key, ok := tfkit.Find(ctx, m, "SSH key", d.Client, &resp.Diagnostics, d.Client.SSHKey, d.Client.SSHKeyByName); ok {
+		m.Found(key.ID, key.Name, key.Organization)
+		tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
+	}
+}

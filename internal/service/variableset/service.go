@@ -1,6 +1,24 @@
+// Package variableset manages variable sets and where they apply. Their variables belong to hcptf_variable.
 package variableset
 
-import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+const setType = "hcptf_variable_set"
 
 // Service is what this package adds to the provider.
-var Service = tfkit.Service{}
+var Service = tfkit.Service{
+	Resources: []func() resource.Resource{
+		func() resource.Resource { return &setResource{tfkit.Resource[*api.Client]{TypeName: setType}} },
+		attachment("workspace", "ws-", "a workspace", (*api.Client).WorkspaceID).New,
+		attachment("project", "prj-", "every workspace of a project", (*api.Client).ProjectID).New,
+	},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource { return &setDataSource{tfkit.DataSource[*api.Client]{TypeName: setType}} },
+	},
+}

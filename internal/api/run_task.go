@@ -1,0 +1,117 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// RunTask is an organization's run task.
+type RunTask struct {
+	ID           string `json:"-"`
+	Organization string `json:"-"`
+	Name         string `json:"name"`
+	Description  string `json:"description"`
+	URL          string `json:"url"`
+	Category     string `json:"category"`
+	Enabled      bool   `json:"enabled"`
+}
+
+func newRunTask(data object[RunTask]) RunTask {
+	task := data.Attributes
+	task.ID, task.Organization = data.ID, data.Relationships["organization"].one().ID
+	return task
+}
+
+// RunTask reads a task afresh.
+func (c *Client) RunTask(ctx context.Context, id string) (RunTask, error) {
+	got, err := getObject[RunTask](ctx, c, route("tasks", id), nil)
+	return newRunTask(got.Data), err
+}
+
+// RunTaskByName finds the task of exactly that name. The list has no filter.
+func (c *Client) RunTaskByName(ctx context.Context, organization, name string) (RunTask, error) {
+	return findNamed(ctx, c, nameSearch[RunTask]{
+		noun: "run task", organization: organization, name: name,
+		candidates: objects(ctx, c, route("organizations", organization, "tasks"), nil, newRunTask),
+		identify:   func(t RunTask) (string, string) { return t.ID, t.Name },
+	})
+}
+
+// WorkspaceTask is a run task's attachment to a workspace.
+type WorkspaceTask struct {
+	ID, TaskID string
+	WorkspaceTaskSettings
+}
+
+// WorkspaceTaskSettings is also the body of a create or an update, where only what is set is sent.
+type WorkspaceTaskSettings struct {
+	EnforcementLevel string   `json:"enforcement-level,omitzero"`
+	Stages           []string `json:"stages,omitzero"`
+}
+
+type workspaceTaskAttributes struct {
+	WorkspaceTaskSettings
+	// Stage is all that older servers report.
+	Stage string `json:"stage"`
+}
+
+func newWorkspaceTask(data object[workspaceTaskAttributes]) WorkspaceTask {
+	task := WorkspaceTask{data.ID, data.Relationships["task"].one().ID, data.Attributes.WorkspaceTaskSettings}
+	if len(task.Stages) == 0 && data.Attributes.Stage != "" {
+		task.Stages = []string{data.Attributes.Stage}
+	}
+	return task
+}
+
+func (c *Client) workspaceTaskSibling(ctx context.Context, workspaceID, id string) sibling[WorkspaceTask] {
+	return sibling[WorkspaceTask]{
+		id: id, parent: InWorkspace(workspaceID), kind: "run tasks",
+		page: objectPages(ctx, c, route("workspaces", workspaceID, "tasks"), nil, newWorkspaceTask),
+		idOf: func(t WorkspaceTask) string { return t.ID },
+		read: func() (WorkspaceTask, error) {
+			got, err := getObject[workspaceTaskAttributes](ctx, c, route("workspaces", workspaceID, "tasks", id), nil)
+			return newWorkspaceTask(got.Data), err
+		},
+	}.restricted(ctx, c)
+}
+
+// AttachmentsOfTask reads afresh how one task is attached to a workspace: once, or not at all.
+func (c *Client) AttachmentsOfTask(ctx context.Context, workspaceID, taskID string) ([]WorkspaceTask, error) {
+	return Collect(where(pages(c.workspaceTaskSibling(ctx, workspaceID, "").page), func(t WorkspaceTask) bool { return t.TaskID == taskID }))
+}
+
+// RefreshWorkspaceTask reads a managed attachment. The error is a *GoneError if it is removed.
+func (c *Client) RefreshWorkspaceTask(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
+	return refreshSibling(ctx, c, c.workspaceTaskSibling(ctx, workspaceID, id))
+}
+
+// CreateWorkspaceTask attaches a task once. The error is an *ExistsError if it is attached already.
+func (c *Client) CreateWorkspaceTask(ctx context.Context, workspaceID, taskID string, settings WorkspaceTaskSettings) (WorkspaceTask, error) {
+	body := newObject("workspace-tasks", settings)
+	body.Relationships = map[string]relationship{"task": toOne("tasks", taskID)}
+	return createOnce(ctx, c, creation[WorkspaceTask]{
+		key:       "task " + workspaceID + "/" + taskID,
+		lookFirst: !c.CreatedHere(workspaceID),
+		parentID:  workspaceID,
+		create: func(ctx context.Context) (WorkspaceTask, error) {
+			got, err := writeObject[workspaceTaskAttributes](ctx, c, http.MethodPost, route("workspaces", workspaceID, "tasks"), body)
+			return newWorkspaceTask(got.Data), err
+		},
+		find: func(ctx context.Context) ([]WorkspaceTask, error) {
+			return c.AttachmentsOfTask(ctx, workspaceID, taskID)
+		},
+		identify: func(t WorkspaceTask) (string, time.Time) { return t.ID, time.Time{} },
+	})
+}
+
+// UpdateWorkspaceTask sends change and returns the result.
+func (c *Client) UpdateWorkspaceTask(ctx context.Context, workspaceID, id string, change WorkspaceTaskSettings) (WorkspaceTask, error) {
+	got, err := writeObject[workspaceTaskAttributes](ctx, c, http.MethodPatch, route("workspaces", workspaceID, "tasks", id), newObject("workspace-tasks", change))
+	return newWorkspaceTask(got.Data), err
+}
+
+// DeleteWorkspaceTask detaches a task.
+func (c *Client) DeleteWorkspaceTask(ctx context.Context, workspaceID, id string) error {
+	return deleteSibling(ctx, c, route("workspaces", workspaceID, "tasks", id), c.workspaceTaskSibling(ctx, workspaceID, id))
+}

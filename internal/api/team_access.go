@@ -1,0 +1,162 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// AccessScope is the kind of object that a team is given access to.
+type AccessScope struct{ kind, target, targetKind string }
+
+// The two scopes.
+var (
+	WorkspaceAccess = AccessScope{"team-workspaces", "workspace", "workspaces"}
+	ProjectAccess   = AccessScope{"team-projects", "project", "projects"}
+)
+
+// Permission names one setting of a team's access as the API does. Group is the nested object
+// that holds it, if any.
+type Permission struct{ Group, Name string }
+
+// PermissionValue is a word. "true" and "false" travel as booleans.
+type PermissionValue string
+
+// MarshalJSON writes a boolean or a string.
+func (v PermissionValue) MarshalJSON() ([]byte, error) {
+	if v == "true" || v == "false" {
+		return []byte(v), nil
+	}
+	return json.Marshal(string(v))
+}
+
+// UnmarshalJSON leaves the value blank for anything but a boolean or a string.
+func (v *PermissionValue) UnmarshalJSON(data []byte) error {
+	text := string(data)
+	if text != "true" && text != "false" {
+		text = ""
+		_ = json.Unmarshal(data, &text)
+	}
+	*v = PermissionValue(text)
+	return nil
+}
+
+// Access is a level and its permissions. Fixed levels report theirs, but refuse them in a write.
+type Access struct {
+	Level       string
+	Permissions map[Permission]PermissionValue
+}
+
+// MarshalJSON nests the permissions in their groups.
+func (a Access) MarshalJSON() ([]byte, error) {
+	groups := map[string]map[string]PermissionValue{"": {"access": PermissionValue(a.Level)}}
+	for permission, value := range a.Permissions {
+		if groups[permission.Group] == nil {
+			groups[permission.Group] = map[string]PermissionValue{}
+		}
+		groups[permission.Group][permission.Name] = value
+	}
+	attributes := map[string]json.RawMessage{}
+	for name, value := range groups[""] {
+		attributes[name], _ = json.Marshal(value) // Words always encode.
+	}
+	delete(groups, "")
+	for name, group := range groups {
+		attributes[name], _ = json.Marshal(group)
+	}
+	return json.Marshal(attributes)
+}
+
+// UnmarshalJSON takes every attribute for a permission or a group of them.
+func (a *Access) UnmarshalJSON(data []byte) error {
+	var attributes map[string]json.RawMessage
+	if err := json.Unmarshal(data, &attributes); err != nil {
+		return err
+	}
+	a.Permissions = map[Permission]PermissionValue{}
+	for name, raw := range attributes {
+		var (
+			word  PermissionValue
+			group map[string]PermissionValue
+		)
+		_, _ = json.Unmarshal(raw, &word), json.Unmarshal(raw, &group) // At most one of them fits.
+		if name == "access" {
+			a.Level = string(word)
+		} else if word != "" {
+			a.Permissions[Permission{Name: name}] = word
+		}
+		for member, value := range group {
+			a.Permissions[Permission{name, member}] = value
+		}
+	}
+	return nil
+}
+
+// TeamAccess is a team's access to a workspace or a project.
+type TeamAccess struct {
+	ID, TeamID, TargetID string
+	Access               Access
+}
+
+func (s AccessScope) newTeamAccess(data object[Access]) TeamAccess {
+	return TeamAccess{
+		ID: data.ID, Access: data.Attributes,
+		TeamID: data.Relationships["team"].one().ID, TargetID: data.Relationships[s.target].one().ID,
+	}
+}
+
+func (c *Client) teamAccessSibling(ctx context.Context, scope AccessScope, targetID, id string) sibling[TeamAccess] {
+	return sibling[TeamAccess]{
+		id: id, parent: Parent{scope.targetKind, targetID}, kind: "team access",
+		page: objectPages(ctx, c, scope.kind, url.Values{"filter[" + scope.target + "][id]": {targetID}}, scope.newTeamAccess),
+		idOf: func(t TeamAccess) string { return t.ID },
+		read: func() (TeamAccess, error) {
+			got, err := getObject[Access](ctx, c, route(scope.kind, id), nil)
+			return scope.newTeamAccess(got.Data), err
+		},
+	}.restricted(ctx, c)
+}
+
+// TeamAccesses streams the access that teams have to one workspace or project.
+func (c *Client) TeamAccesses(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
+	return where(pages(c.teamAccessSibling(ctx, scope, targetID, "").page), func(t TeamAccess) bool { return t.TargetID == targetID })
+}
+
+// RefreshTeamAccess reads managed access. targetID may be blank. The error is a *GoneError if it is removed.
+func (c *Client) RefreshTeamAccess(ctx context.Context, scope AccessScope, targetID, id string) (TeamAccess, error) {
+	return refreshSibling(ctx, c, c.teamAccessSibling(ctx, scope, targetID, id))
+}
+
+// CreateTeamAccess grants access once. The error is an *ExistsError if the team has some already.
+func (c *Client) CreateTeamAccess(ctx context.Context, scope AccessScope, targetID, teamID string, access Access) (TeamAccess, error) {
+	body := newObject(scope.kind, access)
+	body.Relationships = map[string]relationship{"team": toOne("teams", teamID), scope.target: toOne(scope.targetKind, targetID)}
+	return createOnce(ctx, c, creation[TeamAccess]{
+		key: "access " + targetID + "/" + teamID,
+		// Grants show no age, and a server may accept a second one for the same team.
+		lookFirst: !c.CreatedHere(targetID),
+		parentID:  targetID,
+		create: func(ctx context.Context) (TeamAccess, error) {
+			got, err := writeObject[Access](ctx, c, http.MethodPost, scope.kind, body)
+			return scope.newTeamAccess(got.Data), err
+		},
+		find: func(ctx context.Context) ([]TeamAccess, error) {
+			return Collect(where(c.TeamAccesses(ctx, scope, targetID), func(t TeamAccess) bool { return t.TeamID == teamID }))
+		},
+		identify: func(t TeamAccess) (string, time.Time) { return t.ID, time.Time{} },
+	})
+}
+
+// UpdateTeamAccess sends the level, which the API requires, and the permissions that access holds.
+func (c *Client) UpdateTeamAccess(ctx context.Context, scope AccessScope, id string, access Access) (TeamAccess, error) {
+	got, err := writeObject[Access](ctx, c, http.MethodPatch, route(scope.kind, id), newObject(scope.kind, access))
+	return scope.newTeamAccess(got.Data), err
+}
+
+// DeleteTeamAccess removes access.
+func (c *Client) DeleteTeamAccess(ctx context.Context, scope AccessScope, targetID, id string) error {
+	return deleteSibling(ctx, c, route(scope.kind, id), c.teamAccessSibling(ctx, scope, targetID, id))
+}

@@ -1,0 +1,128 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+// grantResource is hcptf_team_access or hcptf_team_project_access, as its scope says.
+type grantResource struct {
+	tfkit.Resource[*api.Client]
+	*scope
+}
+
+func (s *scope) newResource() resource.Resource {
+	return &grantResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_" + s.name}, s}
+}
+
+func (r *grantResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := r.load(ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	access, _ := plan.changeFrom(grant{})
+	granted, err := r.Client.CreateTeamAccess(ctx, r.api, plan.TargetID.ValueString(), plan.TeamID.ValueString(), access)
+	if id, exists := tfkit.Existing(err); exists {
+		tfkit.AlreadyExists(&resp.Diagnostics, r.TypeName, plan.label(), id, false)
+	} else if !tfkit.Failed(&resp.Diagnostics, "grant", plan.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(granted).object(), &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *grantResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := r.load(ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	granted, err := r.Client.RefreshTeamAccess(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(granted).object(), &resp.Diagnostics)
+	}
+}
+
+func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	state, _ := r.load(ctx, req.State, &resp.Diagnostics)
+	plan, ok := r.load(ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if change, changed := plan.changeFrom(state); changed {
+		granted, err := r.Client.UpdateTeamAccess(ctx, r.api, state.ID.ValueString(), change)
+		if tfkit.Failed(&resp.Diagnostics, "update", state.label(), err) {
+			return
+		}
+		state = plan.observed(granted)
+	}
+	tfkit.Save(ctx, &resp.State, resp.Identity, state.object(), &resp.Diagnostics)
+	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, state.label(), &resp.Diagnostics)
+}
+
+func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	if state, ok := r.load(ctx, req.State, &resp.Diagnostics); ok {
+		tfkit.Failed(&resp.Diagnostics, "remove", state.label(), r.Client.DeleteTeamAccess(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
+	}
+}
+
+func (r *grantResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	within := "ORGANIZATION/" + strings.ToUpper(r.target) + "/"
+	forms := []string{r.idPrefix + "ID", within + r.idPrefix + "ID", within + "TEAM"}
+	given := tfkit.ImportID(req)
+	granted := api.TeamAccess{ID: given}
+	if parts, ok := tfkit.SplitImportID(given, 3); ok {
+		var err error
+		if granted, err = r.find(ctx, parts[0], parts[1], parts[2]); tfkit.ImportFailed(resp, given, err, forms...) {
+			return
+		}
+	} else if !tfkit.IsID(r.idPrefix, given) {
+		tfkit.BadImportID(resp, given, forms...)
+		return
+	}
+	tfkit.Imported(ctx, resp, map[string]string{"id": granted.ID, r.targetArgument(): granted.TargetID})
+}
+
+// find looks among the grants of one target for an ID, and failing that for a team's name.
+func (r *grantResource) find(ctx context.Context, organization, target, idOrTeam string) (api.TeamAccess, error) {
+	targetID, err := r.findTarget(r.Client, ctx, organization, target)
+	if err != nil {
+		return api.TeamAccess{}, err
+	}
+	all, err := api.Collect(r.Client.TeamAccesses(ctx, r.api, targetID))
+	at := slices.IndexFunc(all, func(t api.TeamAccess) bool { return t.ID == idOrTeam })
+	if err == nil && at < 0 {
+		var team api.Team
+		team, err = r.Client.TeamByName(ctx, organization, idOrTeam)
+		at = slices.IndexFunc(all, func(t api.TeamAccess) bool { return t.TeamID == team.ID })
+	}
+	switch {
+	case err != nil:
+		return api.TeamAccess{}, err
+	case at < 0:
+		return api.TeamAccess{}, fmt.Errorf("the team %q has been given no access to the %s %q", idOrTeam, r.target, target)
+	}
+	return all[at], nil
+}
+
+func (r *grantResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{From: "tfe_" + r.name, Version: 1, Finish: r.moveBlocks}.Movers()
+}
+
+// moveBlocks turns each block, which is stored as a list of one, into its nested attribute.
+func (s *scope) moveBlocks(ctx context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {
+	for _, g := range s.groups {
+		for _, block := range tfkit.MovedValue[[]map[string]api.PermissionValue](source, g.name) {
+			moved := g.object(func(p permission) attr.Value { return p.value(cmp.Or(block[p.name], p.byDefault())) })
+			resp.Diagnostics.Append(resp.TargetState.SetAttribute(ctx, path.Root(g.name), moved)...)
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package runtask
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/listdefault"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type attachmentResource struct{ tfkit.Resource[*api.Client] }
+
+type attachmentModel struct {
+	ID               types.String `tfsdk:"id"`
+	WorkspaceID      types.String `tfsdk:"workspace_id"`
+	TaskID           types.String `tfsdk:"task_id"`
+	EnforcementLevel types.String `tfsdk:"enforcement_level"`
+	Stages           types.List   `tfsdk:"stages"`
+}
+
+func (*attachmentResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Makes the runs of a workspace call one of the organization's run tasks.",
+		Attributes: map[string]schema.Attribute{
+			"id":           tfkit.StableString("ID of the attachment."),
+			"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace.", tfkit.ID("ws-"))),
+			"task_id":      tfkit.Replacing(tfkit.RequiredString("ID of the run task.", tfkit.ID("task-"))),
+			"enforcement_level": tfkit.RequiredString("What a failure of the task does: `advisory` warns, and `mandatory` stops the run.",
+				stringvalidator.OneOf("advisory", "mandatory")),
+			"stages": schema.ListAttribute{
+				Optional: true, Computed: true, ElementType: types.StringType,
+				Default:             listdefault.StaticValue(tfkit.StringList([]string{"post_plan"})),
+				MarkdownDescription: "When to call the task, in any order: `pre_plan`, `post_plan`, `pre_apply`, `post_apply`. Defaults to `[\"post_plan\"]`.",
+				Validators: append(tfkit.ListOf(stringvalidator.OneOf("pre_plan", "post_plan", "pre_apply", "post_apply")),
+					listvalidator.SizeAtLeast(1), listvalidator.UniqueValues()),
+			},
+		},
+	}
+}
+
+func (*attachmentResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = tfkit.IdentitySchema("workspace_id")
+}
+
+func (m attachmentModel) label() string {
+	return "run task " + cmp.Or(m.TaskID.ValueString(), m.ID.ValueString()) + " of " + m.WorkspaceID.ValueString()
+}
+
+// hasStages ignores their order, which means nothing and which a server need not keep.
+func (m attachmentModel) hasStages(stages []string) bool {
+	return tfkit.StringSet(tfkit.Strings(m.Stages)).Equal(tfkit.StringSet(stages))
+}
+
+func (m attachmentModel) observed(task api.WorkspaceTask) attachmentModel {
+	m.ID, m.TaskID = types.StringValue(task.ID), tfkit.SameName(m.TaskID, task.TaskID)
+	m.EnforcementLevel = types.StringValue(task.EnforcementLevel)
+	if !m.hasStages(task.Stages) {
+		m.Stages = tfkit.StringList(task.Stages)
+	}
+	return m
+}
+
+func (m attachmentModel) changeFrom(prior attachmentModel) (change api.WorkspaceTaskSettings) {
+	if stages := tfkit.Strings(m.Stages); !prior.hasStages(stages) {
+		change.Stages = stages
+	}
+	if !m.EnforcementLevel.Equal(prior.EnforcementLevel) {
+		change.EnforcementLevel = m.EnforcementLevel.ValueString()
+	}
+	return change
+}
+
+func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := tfkit.Load[attachmentModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	workspaceID := plan.WorkspaceID.ValueString()
+	task, err := r.Client.CreateWorkspaceTask(ctx, workspaceID, plan.TaskID.ValueString(), plan.changeFrom(attachmentModel{}))
+	if id, exists := tfkit.Existing(err); exists {
+		tfkit.AlreadyExists(&resp.Diagnostics, r.TypeName, plan.label(), workspaceID+"/"+id, false)
+	} else if !tfkit.Failed(&resp.Diagnostics, "attach", plan.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(task), &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	task, err := r.Client.RefreshWorkspaceTask(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(task), &resp.Diagnostics)
+	}
+}
+
+func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	prior, _ := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics)
+	plan, ok := tfkit.Load[attachmentModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if change := plan.changeFrom(prior); !tfkit.IsEmpty(change) {
+		task, err := r.Client.UpdateWorkspaceTask(ctx, prior.WorkspaceID.ValueString(), prior.ID.ValueString(), change)
+		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
+			return
+		}
+		plan = plan.observed(task)
+	}
+	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+}
+
+func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	if state, ok := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics); ok {
+		tfkit.Failed(&resp.Diagnostics, "detach", state.label(), r.Client.DeleteWorkspaceTask(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+	}
+}
+
+func (r *attachmentResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	forms := []string{"ws-ID/wstask-ID", "ORGANIZATION/WORKSPACE/TASK"}
+	given := tfkit.ImportID(req)
+	workspaceID, id := tfkit.ImportIdentity(req, "workspace_id"), given
+	if parts, ok := tfkit.SplitImportID(given, 3); ok {
+		var err error
+		if workspaceID, id, err = r.find(ctx, parts[0], parts[1], parts[2]); tfkit.ImportFailed(resp, given, err, forms...) {
+			return
+		}
+	} else if parts, ok := tfkit.SplitImportID(given, 2); ok {
+		workspaceID, id = parts[0], parts[1]
+	}
+	if !tfkit.IsID("ws-", workspaceID) || !tfkit.IsID("wstask-", id) {
+		tfkit.BadImportID(resp, given, forms...)
+		return
+	}
+	tfkit.Imported(ctx, resp, map[string]string{"id": id, "workspace_id": workspaceID})
+}
+
+func (r *attachmentResource) find(ctx context.Context, organization, workspace, taskName string) (workspaceID, id string, err error) {
+	if workspaceID, err = r.Client.WorkspaceID(ctx, organization, workspace); err != nil {
+		return "", "", err
+	}
+	task, err := r.Client.RunTaskByName(ctx, organization, taskName)
+	if err != nil {
+		return "", "", err
+	}
+	attached, err := r.Client.AttachmentsOfTask(ctx, workspaceID, task.ID)
+	if len(attached) == 0 {
+		return "", "", cmp.Or(err, fmt.Errorf("the run task %q is not attached to the workspace %q", taskName, workspace))
+	}
+	return workspaceID, attached[0].ID, nil
+}
+
+func (*attachmentResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{From: "tfe_workspace_run_task", Version: 1}.Movers()
+}

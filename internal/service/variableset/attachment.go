@@ -1,0 +1,37 @@
+package variableset
+
+import (
+	"context"
+	"strings"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type targetFinder func(client *api.Client, ctx context.Context, organization, name string) (id string, err error)
+
+// attachment is the resource that applies a set to a target, which is "workspace" or "project".
+func attachment(target, prefix, reach string, findTarget targetFinder) tfkit.Link[*api.Client] {
+	return tfkit.Link[*api.Client]{
+		Resource:    tfkit.Resource[*api.Client]{TypeName: "hcptf_" + target + "_variable_set"},
+		Description: "Applies a variable set to " + reach + ". The set's other attachments are left alone.",
+		Label:       "the attachment of %[2]s to %[1]s",
+		First:       tfkit.LinkEnd{Name: target + "_id", Description: "ID of the " + target + ".", Prefix: prefix},
+		Second:      tfkit.LinkEnd{Name: "variable_set_id", Description: "ID of the variable set.", Prefix: "varset-"},
+
+		Add:     (*api.Client).AttachVariableSet,
+		Refresh: (*api.Client).RefreshVariableSetAttachment,
+		Remove:  (*api.Client).DetachVariableSet,
+
+		NamedForm: "ORGANIZATION/" + strings.ToUpper(target) + "/VARIABLE_SET",
+		Find: func(ctx context.Context, client *api.Client, organization, targetName, setName string) (string, string, error) {
+			targetID, err := findTarget(client, ctx, organization, targetName)
+			if err != nil {
+				return "", "", err
+			}
+			set, err := client.VariableSetByName(ctx, organization, setName)
+			return targetID, set.ID, err
+		},
+		MovedFrom: "tfe_" + target + "_variable_set",
+	}
+}

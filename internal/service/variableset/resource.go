@@ -1,0 +1,139 @@
+package variableset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+type setResource struct{ tfkit.Resource[*api.Client] }
+
+func (*setResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Variables that several workspaces share. Fill the set with `hcptf_variable`, and apply it with `global`, " +
+			"`hcptf_workspace_variable_set` or `hcptf_project_variable_set`. Destroying or replacing it deletes all its variables, managed here or not.",
+		Attributes: map[string]schema.Attribute{
+			"id":           tfkit.StableString("ID of the set."),
+			"organization": tfkit.OrganizationAttribute(),
+			"name":         tfkit.RequiredString("Name, unique in the organization. Between sets of equal precedence, the first name wins.", tfkit.NotBlank()),
+			"description":  tfkit.Text("What the set is for."),
+			"global":       tfkit.Bool("Apply the set to every workspace of the organization.", false),
+			"priority":     tfkit.Bool("Let the set's values win over those of workspaces, runs and ordinary sets.", false),
+			"parent_project_id": tfkit.Replacing(tfkit.OptionalString("ID of the project that owns the set, which can then be attached only "+
+				"within that project. Defaults to none: the organization owns it.", tfkit.ID("prj-"))),
+			"stack_ids":      tfkit.UnmanagedSet("Terraform Stacks that the set applies to.", tfkit.ID("st-")),
+			"adopt_existing": tfkit.AdoptExisting("set of the same name"),
+		},
+	}
+}
+
+func (*setResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = tfkit.IdentitySchema()
+}
+
+func (*setResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	if config, ok := tfkit.Load[setModel](ctx, req.Config, &resp.Diagnostics); ok && config.Global.ValueBool() && tfkit.IsSet(config.ParentProjectID) {
+		resp.Diagnostics.AddAttributeError(path.Root("global"), "Invalid global",
+			"A set that a project owns cannot be global. Remove parent_project_id, or apply the set to its project with hcptf_project_variable_set.")
+	}
+}
+
+func (r *setResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	tfkit.PlanOrganization(req, resp, r.Client)
+}
+
+func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	plan, ok := tfkit.Load[setModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	set, err := r.Client.CreateVariableSet(ctx, plan.Organization.ValueString(), plan.changeFrom(setModel{}))
+	id, exists := tfkit.Existing(err)
+	switch {
+	case exists && plan.AdoptExisting.ValueBool():
+		r.adopt(ctx, req, resp, plan, id)
+	case exists:
+		tfkit.AlreadyExists(&resp.Diagnostics, setType, plan.label(), id, true)
+	case !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err):
+		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(set), &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *setResource) adopt(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse, plan setModel, id string) {
+	set, err := r.Client.VariableSet(ctx, id)
+	if tfkit.Failed(&resp.Diagnostics, "adopt", plan.label(), err) {
+		return
+	}
+	before := plan.observed(set)
+	if !plan.ParentProjectID.Equal(before.ParentProjectID) {
+		resp.Diagnostics.AddAttributeError(path.Root("parent_project_id"), "Cannot adopt "+plan.label(), fmt.Sprintf(
+			"It exists as %s and belongs to %s, which cannot change. Make parent_project_id match, or choose another name.",
+			id, cmp.Or(set.ParentProjectID, "the organization")))
+		return
+	}
+	if after, ok := r.write(ctx, plan, before, &resp.Diagnostics); ok {
+		tfkit.Save(ctx, &resp.State, resp.Identity, after, &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	}
+	tfkit.Adopted(ctx, resp, plan.label(), before)
+}
+
+// write sends what differs from prior, if anything does, and returns the state that results.
+func (r *setResource) write(ctx context.Context, plan, prior setModel, diags *diag.Diagnostics) (setModel, bool) {
+	change := plan.changeFrom(prior)
+	if tfkit.IsEmpty(change) {
+		plan.ID, plan.settings = prior.ID, prior.settings
+		return plan, true
+	}
+	set, err := r.Client.UpdateVariableSet(ctx, prior.ID.ValueString(), change)
+	return plan.observed(set), !tfkit.Failed(diags, "update", prior.label(), err)
+}
+
+func (r *setResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	state, ok := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	set, err := r.Client.RefreshVariableSet(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	if tfkit.Refreshed(ctx, resp, state.label(), err) {
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(set), &resp.Diagnostics)
+	}
+}
+
+func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	prior, _ := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics)
+	plan, ok := tfkit.Load[setModel](ctx, req.Plan, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	if after, ok := r.write(ctx, plan, prior, &resp.Diagnostics); ok {
+		tfkit.Save(ctx, &resp.State, resp.Identity, after, &resp.Diagnostics)
+		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+	}
+}
+
+func (r *setResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	if state, ok := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics); ok {
+		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariableSet(ctx, state.Organization.ValueString(), state.ID.ValueString()))
+	}
+}
+
+func (r *setResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	tfkit.ImportByIDOrName(ctx, req, resp, "varset-", func(organization, name string) (string, error) {
+		set, err := r.Client.VariableSetByName(ctx, organization, name)
+		return set.ID, err
+	})
+}
+
+func (*setResource) MoveState(context.Context) []resource.StateMover {
+	return tfkit.Move{From: "tfe_variable_set", Version: 0}.Movers()
+}
