@@ -24,6 +24,7 @@ type store struct {
 	notifications  map[string]*notification
 	runTasks       map[string]*runTask
 	variableSets   map[string]*variableSet
+	stacks         map[string]*stack
 
 	configurations map[string]*configurationVersion
 	runs           map[string]*run
@@ -64,6 +65,7 @@ func newStore() store {
 		notifications:  map[string]*notification{},
 		runTasks:       map[string]*runTask{},
 		variableSets:   map[string]*variableSet{},
+		stacks:         map[string]*stack{},
 
 		configurations: map[string]*configurationVersion{},
 		runs:           map[string]*run{},

@@ -15,7 +15,23 @@ type variableSet struct {
 	global, priority  bool
 	workspaces        []*workspace
 	projects          []*project
+	stacks            []*stack
 	variables         variableList
+}
+
+// stack is only something that a variable set can be attached to.
+type stack struct {
+	record
+	owned
+}
+
+// AddStack makes a stack in the default organization, and returns its ID.
+func (s *Server) AddStack() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	added := &stack{newRecord("st"), owned{s.organizationNamed(Organization)}}
+	s.stacks[added.id] = added
+	return added.id
 }
 
 func (v *variableSet) variableList() *variableList { return &v.variables }
@@ -177,6 +193,7 @@ func (s *Server) changeVariableSet(v *variableSet, data payload[variableSetInput
 		checkUnique(v.org.variableSets, v, next.name, func(o *variableSet) string { return o.name }),
 		replaceLinked(&next.workspaces, data.Related, "workspaces", "workspaces", v.org, s.workspaces),
 		replaceLinked(&next.projects, data.Related, "projects", "projects", v.org, s.projects),
+		replaceLinked(&next.stacks, data.Related, "stacks", "stacks", v.org, s.stacks),
 		firstError(mapped(next.variables, next.checkVariable)...),
 	)
 	if err != nil {
@@ -225,7 +242,7 @@ func renderVariableSet(v *variableSet) resource {
 		}{v.name, nullable(v.description), v.global, v.priority, v.updatedAt, len(v.variables), len(v.workspaces), len(v.projects)}),
 		Relationships: relationships{
 			"organization": toOne("organizations", v.org.name), "parent": parent, "vars": toMany("vars", v.variables),
-			"workspaces": toMany("workspaces", v.workspaces), "projects": toMany("projects", v.projects),
+			"workspaces": toMany("workspaces", v.workspaces), "projects": toMany("projects", v.projects), "stacks": toMany("stacks", v.stacks),
 		},
 	}
 }
