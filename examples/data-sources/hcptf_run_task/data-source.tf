@@ -1,0 +1,3 @@
+data "hcptf_run_task" "scanner" {
+  name = "scanner"
+}

@@ -1,0 +1,3 @@
+data "hcptf_team" "owners" {
+  name = "owners"
+}

@@ -1,0 +1,3 @@
+data "hcptf_variable_set" "credentials" {
+  name = "Cloud credentials"
+}

@@ -1,0 +1,1 @@
+terraform import hcptf_notification_configuration.slack nc-8MvX4eQf2ZsW6pBg
