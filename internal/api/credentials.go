@@ -42,7 +42,7 @@ func findCredential(ctx context.Context, host, configured string) (credential, e
 		return credential{}, err
 	}
 	if found.token == "" {
-		return credential{}, fmt.Errorf("no API token was found for %s. Set the provider's token argument or TFE_TOKEN, or run `terraform login %s`", host, host)
+		return credential{}, fmt.Errorf("%w for %s. Set the provider's token argument or TFE_TOKEN, or run `terraform login %s`", ErrNoToken, host, host)
 	}
 	if strings.ContainsFunc(found.token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return credential{}, fmt.Errorf("the API token from %s has a space, a line break or a non-ASCII character inside it. Copy it again", found.source)

@@ -30,6 +30,9 @@ const (
 	ErrTooLarge     Kind = "too large"
 )
 
+// ErrNoToken means that no source of credentials had a token for the host.
+var ErrNoToken = errors.New("no API token was found")
+
 // Error is a failed request, with the server's own status and reason.
 type Error struct {
 	Kind Kind
