@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/collector"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
@@ -42,6 +43,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	switch args[0] {
 	case "sandbox":
 		return sandbox.Main(ctx, args[1:], stdout, stderr)
+	case "collect":
+		return collector.Main(ctx, version, args[1:], stderr)
 	case "version", "--version", "-version":
 		_, _ = fmt.Fprintln(stdout, "terraform-provider-hcptf", version)
 		return 0

@@ -3,6 +3,7 @@ package agent
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -20,6 +21,14 @@ var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource { return &poolResource{tfkit.Resource[*api.Client]{TypeName: poolType}} },
 		func() resource.Resource { return &tokenResource{tfkit.Resource[*api.Client]{TypeName: tokenType}} },
+		func() resource.Resource {
+			return &exclusiveResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_agent_tokens_exclusive"}}
+		},
+	},
+	EphemeralResources: []func() ephemeral.EphemeralResource{
+		func() ephemeral.EphemeralResource {
+			return &ephemeralToken{tfkit.Ephemeral[*api.Client]{TypeName: tokenType}}
+		},
 	},
 	DataSources: []func() datasource.DataSource{
 		func() datasource.DataSource {
