@@ -52,15 +52,16 @@ func (m *metrics) record(readings map[string]reading, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for given, fresh := range readings {
-		// A renamed pool may have left a reading under its old name, and a series must be unique.
+		// The pool may also be here under its ID or an old name, and a series must be unique.
 		for other, old := range m.readings {
-			if other != given && old.pool.ID == fresh.pool.ID {
-				delete(m.readings, other)
+			if old.pool.ID != fresh.pool.ID {
+				continue
 			}
-		}
-		for status := range m.readings[given].demand.RunsByStatus {
-			if _, counted := fresh.demand.RunsByStatus[status]; !counted {
-				fresh.demand.RunsByStatus[status] = 0
+			delete(m.readings, other)
+			for status := range old.demand.RunsByStatus {
+				if _, counted := fresh.demand.RunsByStatus[status]; !counted {
+					fresh.demand.RunsByStatus[status] = 0
+				}
 			}
 		}
 		m.readings[given] = fresh

@@ -68,6 +68,8 @@ func (r *exclusiveResource) Read(ctx context.Context, req resource.ReadRequest, 
 	if !ok {
 		return
 	}
+	// What an earlier plan announced would otherwise reach the create that follows a deleted pool.
+	resp.Diagnostics.Append(resp.Private.SetKey(ctx, announcementKey, nil)...)
 	tokens, err := r.Client.RefreshAgentTokens(ctx, state.AgentPoolID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		state.TokenIDs = tfkit.StringSet(idsOf(tokens))
