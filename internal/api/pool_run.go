@@ -14,15 +14,19 @@ import (
 
 // PoolRun is an unfinished run in a workspace that uses an agent pool.
 type PoolRun struct {
-	Status   string `json:"status"`
-	PlanOnly bool   `json:"plan-only"`
-	SavePlan bool   `json:"save-plan"`
-	Actions  struct {
-		Confirmable bool `json:"is-confirmable"`
-	} `json:"actions"`
+	Run
+	SavePlan        bool
+	WorkspaceLocked bool
+}
 
-	WorkspaceID     string `json:"-"`
-	WorkspaceLocked bool   `json:"-"`
+type poolRunAttributes struct {
+	RunAttributes
+	SavePlan bool `json:"save-plan"`
+}
+
+func newPoolRun(data object[poolRunAttributes]) PoolRun {
+	run := object[RunAttributes]{ID: data.ID, Attributes: data.Attributes.RunAttributes, Relationships: data.Relationships}
+	return PoolRun{Run: newRun(run), SavePlan: data.Attributes.SavePlan}
 }
 
 // UnfinishedRunStatuses are the documented statuses that a run can still leave. A server may have more.
@@ -32,10 +36,6 @@ var UnfinishedRunStatuses = strings.Fields(`
 	post_plan_awaiting_decision cost_estimating cost_estimated policy_checking policy_checked policy_override
 	tf_policy_checked tf_policy_override confirmed pre_apply_running pre_apply_completed queuing_apply
 	apply_queued applying post_apply_running post_apply_completed`)
-
-func (r PoolRun) finished() bool {
-	return slices.Contains([]string{"applied", "planned_and_finished", "errored", "discarded", "canceled", "force_canceled", "policy_soft_failed"}, r.Status)
-}
 
 // PoolRuns returns the unfinished runs of pools of one organization, by pool ID. It takes one
 // run list request for each hundred runs, however many pools there are.
@@ -95,37 +95,40 @@ func (c *Client) listPoolRuns(ctx context.Context, organization string, pools []
 	query := url.Values{"filter[agent_pool_names]": {strings.Join(names, ",")}, "filter[status_group]": {"non_final"}, "include": {"workspace"}}
 	workspaces := map[string]Workspace{}
 
-	fetch := func(page int) (document[[]object[PoolRun]], error) {
-		return getPage[PoolRun](ctx, c, route("organizations", organization, "runs"), query, page)
-	}
-	listed, err := Collect(pages(func(page int) ([]object[PoolRun], int, error) {
-		got, err := fetch(page)
-		if page == 1 && StatusOf(err) == http.StatusBadRequest {
-			query.Del("include")
-			got, err = fetch(page)
-		}
-		if page == 1 && got.Meta.Pagination.NextPage != 0 && slices.ContainsFunc(got.Data, func(r object[PoolRun]) bool { return r.Attributes.finished() }) {
-			// The group was ignored, and a year of runs would follow. Naming statuses is second best, as it hides new ones.
-			query.Set("filter[status]", strings.Join(UnfinishedRunStatuses, ","))
-			got, err = fetch(page)
-		}
+	fetch := func(page int) (runs []PoolRun, next int, err error) {
+		got, err := getPage[poolRunAttributes](ctx, c, route("organizations", organization, "runs"), query, page)
 		for _, data := range got.Included {
 			workspace := object[WorkspaceAttributes]{ID: data.ID, Relationships: data.Relationships}
 			if data.Type == "workspaces" && json.Unmarshal(data.Attributes, &workspace.Attributes) == nil {
 				workspaces[data.ID] = newWorkspace(workspace, nil)
 			}
 		}
-		return got.Data, got.Meta.Pagination.NextPage, err
+		for _, data := range got.Data {
+			runs = append(runs, newPoolRun(data))
+		}
+		return runs, got.Meta.Pagination.NextPage, err
+	}
+	listed, err := Collect(pages(func(page int) ([]PoolRun, int, error) {
+		runs, next, err := fetch(page)
+		if page == 1 && StatusOf(err) == http.StatusBadRequest {
+			query.Del("include")
+			runs, next, err = fetch(page)
+		}
+		if page == 1 && next != 0 && slices.ContainsFunc(runs, PoolRun.Finished) {
+			// The group was ignored, and a year of runs would follow. Naming statuses is second best, as it hides new ones.
+			query.Set("filter[status]", strings.Join(UnfinishedRunStatuses, ","))
+			return fetch(page)
+		}
+		return runs, next, err
 	}))
 	if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) {
 		err = fmt.Errorf("%w. Demand is computed from the organization's run list, which this server lacks or this token may not read", err)
 	}
 
 	runs := map[string]PoolRun{}
-	for _, data := range listed {
-		if run := data.Attributes; !run.finished() {
-			run.WorkspaceID = data.Relationships["workspace"].one().ID
-			runs[data.ID] = run
+	for _, run := range listed {
+		if !run.Finished() {
+			runs[run.ID] = run
 		}
 	}
 	return runs, workspaces, err

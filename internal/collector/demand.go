@@ -33,14 +33,11 @@ func (b Bounds) Clamp(agents int64) int64 {
 	return max(agents, b.Min)
 }
 
-var (
-	decisionStatuses = []string{"planned_and_saved", "policy_override", "tf_policy_override", "pre_plan_awaiting_decision", "post_plan_awaiting_decision"}
-	applyStatuses    = []string{"confirmed", "pre_apply_running", "pre_apply_completed", "queuing_apply", "apply_queued", "applying", "post_apply_running", "post_apply_completed"}
-)
+var applyStatuses = []string{"confirmed", "pre_apply_running", "pre_apply_completed", "queuing_apply", "apply_queued", "applying", "post_apply_running", "post_apply_completed"}
 
 // waitsForPerson asks the server about confirmation, since runs also pass through "planned" and its like.
 func waitsForPerson(run api.PoolRun) bool {
-	return run.Actions.Confirmable || slices.Contains(decisionStatuses, run.Status)
+	return run.Actions.Confirmable || run.AwaitsOverride() || run.Status == "planned_and_saved"
 }
 
 func skipsQueue(run api.PoolRun) bool {

@@ -7,7 +7,7 @@ import (
 )
 
 func TestRequiredAgents(t *testing.T) {
-	run := func(workspace, status string) api.PoolRun { return api.PoolRun{WorkspaceID: workspace, Status: status} }
+	run := func(workspace, status string) (r api.PoolRun) { r.WorkspaceID, r.Status = workspace, status; return r }
 	planOnly := func(r api.PoolRun) api.PoolRun { r.PlanOnly = true; return r }
 	saved := func(r api.PoolRun) api.PoolRun { r.SavePlan = true; return r }
 	locked := func(r api.PoolRun) api.PoolRun { r.WorkspaceLocked = true; return r }

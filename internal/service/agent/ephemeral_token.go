@@ -63,7 +63,9 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	poolID := m.AgentPoolID.ValueString()
 	token, err := e.Client.CreateAgentToken(ctx, poolID, m.Description.ValueString())
 	if _, postponed := errors.AsType[*api.UnknownSettingsError](err); postponed {
-		m.ID, m.Token, m.CreatedAt = types.StringUnknown(), types.StringUnknown(), types.StringUnknown()
+		// OpenTofu refuses an unknown result. A stand-in does as well, since the apply opens the token afresh.
+		standIn := types.StringValue("(known after apply)")
+		m.ID, m.Token, m.CreatedAt = standIn, standIn, standIn
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
 		return
 	}

@@ -47,17 +47,23 @@ func TestEphemeralTokenCanOutliveTheApply(t *testing.T) {
 	pool := env.NewPool("pool")
 	cli := env.CLI()
 	cli.Write(ephemeralToken(pool, "revoke_on_close = false") + secretUser).TryApply().OK()
+	if id := expectIssued(env, cli); !env.API.Exists("authentication-tokens/" + id) {
+		t.Error("the token was revoked")
+	}
+}
 
-	idBySecret := map[string]string{}
+// expectIssued returns the ID of the token whose secret secretUser was given.
+func expectIssued(env *acctest.Env, cli *acctest.CLI) string {
+	env.T.Helper()
+	secret := strings.TrimSpace(cli.ReadFile("secret"))
 	for _, request := range env.Requests() {
 		var reply acctest.Object
-		if request.Method == http.MethodPost && json.Unmarshal(request.Response, &reply) == nil {
-			idBySecret[reply.Text("data.attributes.token")] = reply.Text("data.id")
+		if request.Method == http.MethodPost && json.Unmarshal(request.Response, &reply) == nil && reply.Text("data.attributes.token") == secret {
+			return reply.Text("data.id")
 		}
 	}
-	if id, issued := idBySecret[strings.TrimSpace(cli.ReadFile("secret"))]; !issued || !env.API.Exists("authentication-tokens/"+id) {
-		t.Error("the secret is not that of a valid token")
-	}
+	env.T.Fatalf("the server never issued the secret %q", secret)
+	return ""
 }
 
 func TestEphemeralTokenUnderFaults(t *testing.T) {
@@ -91,7 +97,5 @@ func TestTokensPlanWhileProviderSettingsAreUnknown(t *testing.T) {
 	acctest.Equal(t, "the number of requests", len(env.Requests()), 0)
 	applySaved(cli)
 	pool.ExpectTokens(unseen)
-	if strings.TrimSpace(cli.ReadFile("secret")) == "" {
-		t.Error("the apply had no secret")
-	}
+	expectIssued(env, cli)
 }

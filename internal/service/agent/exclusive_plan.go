@@ -71,6 +71,11 @@ func (r *exclusiveResource) planTakeover(ctx context.Context, plan exclusiveMode
 
 	poolID := plan.AgentPoolID.ValueString()
 	tokens, err := r.Client.RefreshAgentTokens(ctx, poolID)
+	if api.IsGone(err) {
+		// An error would also stop a destroy, which begins with an ordinary plan.
+		diags.AddAttributeWarning(path.Root("agent_pool_id"), "The agent pool "+poolID+" does not exist", "Creating this resource will fail. Give it another pool, or remove it.")
+		return
+	}
 	_, postponed := errors.AsType[*api.UnknownSettingsError](err)
 	if !postponed && tfkit.Failed(diags, "list", plan.label(), err) {
 		return

@@ -182,7 +182,7 @@ func TestExclusiveUnderFaults(t *testing.T) {
 	pool.ExpectTokens()
 
 	env.API.Delete("agent-pools/" + pool.ID)
-	cli.Plan().Fails(pool.ID + " does not exist")
+	cli.TryApply().Fails(pool.ID+" does not exist", "Cannot list the tokens")
 	cli.Destroy().OK()
 }
 
