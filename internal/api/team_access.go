@@ -83,13 +83,15 @@ func (a *Access) UnmarshalJSON(data []byte) error {
 			group map[string]PermissionValue
 		)
 		_, _ = json.Unmarshal(raw, &word), json.Unmarshal(raw, &group) // At most one of them fits.
-		if name == "access" {
+		switch {
+		case name == "access":
 			a.Level = string(word)
-		} else if word != "" {
+		case word != "":
 			a.Permissions[Permission{Name: name}] = word
-		}
-		for member, value := range group {
-			a.Permissions[Permission{name, member}] = value
+		case name != "":
+			for member, value := range group {
+				a.Permissions[Permission{name, member}] = value
+			}
 		}
 	}
 	return nil
