@@ -19,7 +19,6 @@ import (
 type teardownResource struct{ tfkit.Resource[*api.Client] }
 
 type model struct {
-	ID          types.String `tfsdk:"id"`
 	WorkspaceID types.String `tfsdk:"workspace_id"`
 	WhenBlocked types.String `tfsdk:"when_blocked"`
 	Timeouts    types.Object `tfsdk:"timeouts"`
@@ -30,7 +29,6 @@ func (*teardownResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 		MarkdownDescription: "Creating this does nothing. Destroying it, removing it, `-replace` and taint all start a destroy run, " +
 			"which destroys everything that the workspace manages. Make it depend on the variables and code that the run needs.",
 		Attributes: map[string]schema.Attribute{
-			"id": schema.StringAttribute{Computed: true, MarkdownDescription: "The same as `workspace_id`."},
 			"workspace_id": tfkit.RequiredString("ID of the workspace to empty. Changing it never replaces the resource: "+
 				"the old workspace is left as it is, and the new one is emptied in the end.", tfkit.ID("ws-")),
 			"when_blocked": runkit.WhenBlockedAttribute(),
@@ -48,7 +46,6 @@ func (r *teardownResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, at, &planned)...)
-	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("id"), planned)...)
 	// An unknown ID is warned of during apply, if it turns out to differ.
 	if tfkit.IsSet(prior) && tfkit.IsSet(planned) && !planned.Equal(prior) {
 		resp.Diagnostics.AddAttributeWarning(at, "The teardown moves to another workspace", fmt.Sprintf(

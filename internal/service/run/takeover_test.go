@@ -1,0 +1,40 @@
+package run_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
+)
+
+var updated = map[string]string{address: "update"}
+
+func TestImportStartsNoRun(t *testing.T) {
+	env, workspace := scripted(t, sandbox.RunScript{Outputs: map[string]sandbox.Output{"n": {Value: "[1]"}}}, sandbox.RunScript{FailPlan: true})
+	queue := func(attributes, status string) string {
+		env.API.QueueRun(workspace, attributes)
+		return env.API.AwaitRun(workspace, status)
+	}
+	applied := queue(`{"auto-apply":true,"target-addrs":["a.b"],"replace-addrs":["a.b"],"allow-empty-apply":true}`, "applied")
+	failed := queue(`{"refresh-only":true}`, "errored")
+	planned := queue(`{"plan-only":true,"terraform-version":"1.9.0"}`, "planned_and_finished")
+
+	env.ExpectImport("hcptf_run", applied, failed, "https://"+env.Hostname+"/app/sandbox/workspaces/app/runs/"+planned, fmt.Sprintf(`{ id = %q }`, applied))
+	env.ExpectBadImport("hcptf_run", workspace, "run-ID https://HOST")
+	env.ExpectBadImport("hcptf_run", queue(`{"is-destroy":true}`, "planned"), "it is a destroy run")
+}
+
+func TestImportedRunTakesItsFirstKeysWithoutRunning(t *testing.T) {
+	env, workspace := scripted(t, sandbox.RunScript{Outputs: map[string]sandbox.Output{"n": {Value: "1"}}})
+	id := env.API.QueueRun(workspace, `{"auto-apply":true}`)
+	env.API.AwaitRun(workspace, "applied")
+	cli := env.CLI().Write(runIn(workspace))
+	env.ExpectNoWrites(func() {
+		cli.Run("import", address, id).OK()
+		cli.Apply(runIn(workspace, `revision = "1"`)).Planned(updated).Says("No run will start")
+	})
+	acctest.Equal(t, "the output", cli.Attribute(address, "outputs.value.n"), "1")
+	cli.Write(runIn(workspace, `revision = "1"`, `triggers = { added = "later" }`)).TryApply().OK().Planned(replaced)
+	env.API.ExpectRuns(workspace, "applied", "applied")
+}
