@@ -20,25 +20,16 @@ func Destroy(ctx context.Context, client *api.Client, workspaceID string, attend
 	tfkit.Failed(diags, "destroy the resources of", workspaceLabel(result.Workspace, workspaceID), err)
 }
 
-const destroysKey = "destroys"
-
-// WarnOfDestroy warns of a plan that will start a destroy run. Call it from every ModifyPlan.
+// WarnOfDestroy warns of a plan that will start a destroy run. Call it from ModifyPlan.
 // workspaceID is the workspace that deleting the prior object would empty, or else blank.
+// It cannot warn of -replace or taint, since Terraform plans neither as a deletion.
 func WarnOfDestroy(ctx context.Context, client *api.Client, workspaceID string, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	switch {
-	case req.State.Raw.IsNull():
-		// For -replace, Terraform plans an update and then a create, and hands on only private state.
-		workspaceID = recall[string](ctx, req.Private, destroysKey)
-	case !req.Plan.Raw.IsNull():
-		remember(ctx, resp.Private, destroysKey, workspaceID, &resp.Diagnostics)
-		return
-	}
-	if workspaceID == "" {
+	if workspaceID == "" || !req.Plan.Raw.IsNull() {
 		return
 	}
 	w, _ := client.RefreshWorkspace(ctx, "", workspaceID) // Without a name, the ID will do.
 	label := workspaceLabel(w, workspaceID)
 	resp.Diagnostics.AddWarning("This plan destroys everything in "+label,
-		"Deleting or replacing this resource starts a destroy run in "+label+", which destroys all the infrastructure that it manages. "+
+		"Deleting this resource starts a destroy run in "+label+", which destroys all the infrastructure that it manages. "+
 			"To stop managing it and destroy nothing, use a removed block with destroy = false.")
 }

@@ -27,20 +27,20 @@ type memo struct {
 	Expired bool `json:"expired,omitempty"`
 }
 
-func recall[T any](ctx context.Context, private Private, key string) (value T) {
-	stored, _ := private.GetKey(ctx, key) // It fails only for a reserved key.
-	_ = json.Unmarshal(stored, &value)    // Nothing stored gives the zero value.
-	return value
+func recall(ctx context.Context, private Private) (last memo) {
+	stored, _ := private.GetKey(ctx, memoKey) // It fails only for a reserved key.
+	_ = json.Unmarshal(stored, &last)         // Nothing stored gives the zero value.
+	return last
 }
 
-func remember[T any](ctx context.Context, private Private, key string, value T, diags *diag.Diagnostics) {
-	encoded, _ := json.Marshal(value) // Only plain data comes here.
-	diags.Append(private.SetKey(ctx, key, encoded)...)
+func remember(ctx context.Context, private Private, last memo, diags *diag.Diagnostics) {
+	encoded, _ := json.Marshal(last) // Only plain data comes here.
+	diags.Append(private.SetKey(ctx, memoKey, encoded)...)
 }
 
 // UnseenRun returns the ID of the last run if Run gave up on it before it ended, or else blank.
 func UnseenRun(ctx context.Context, private Private) string {
-	if last := recall[memo](ctx, private, memoKey); last.Unseen {
+	if last := recall(ctx, private); last.Unseen {
 		return last.RunID
 	}
 	return ""
@@ -49,14 +49,14 @@ func UnseenRun(ctx context.Context, private Private) string {
 // RerunDue reports whether Refresh found that the recorded run has failed, or has outlived a
 // rerun_after that the plan keeps. Call it from ModifyPlan, and again from an Update.
 func RerunDue(ctx context.Context, private Private, prior, planned Behaviour) bool {
-	last := recall[memo](ctx, private, memoKey)
+	last := recall(ctx, private)
 	return last.Failed || last.Expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
 }
 
 // ForgetExpiry withdraws a verdict that an earlier rerun_after gave. Call it from an Update that
 // changes the argument, or a plan without a refresh would act on it.
 func ForgetExpiry(ctx context.Context, private Private, diags *diag.Diagnostics) {
-	last := recall[memo](ctx, private, memoKey)
+	last := recall(ctx, private)
 	last.Expired = false
-	remember(ctx, private, memoKey, last, diags)
+	remember(ctx, private, last, diags)
 }

@@ -28,10 +28,10 @@ func Run(ctx context.Context, client *api.Client, request runner.Request, privat
 		// A failure leaves the reasons to run again standing.
 		last := memo{}
 		if err != nil {
-			last = recall[memo](ctx, private, memoKey)
+			last = recall(ctx, private)
 		}
 		last.RunID, last.CreatedAt, last.Unseen = result.ID, result.CreatedAt, err != nil && !result.Finished()
-		remember(ctx, private, memoKey, last, diags)
+		remember(ctx, private, last, diags)
 	}
 	return result, !tfkit.Failed(diags, "complete a run in", workspaceLabel(result.Workspace, request.WorkspaceID), err)
 }
@@ -92,7 +92,7 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 		}
 	}
 
-	last := recall[memo](ctx, resp.Private, memoKey)
+	last := recall(ctx, resp.Private)
 	if last.RunID == "" {
 		last = memo{RunID: record.RunID, CreatedAt: result.CreatedAt}
 	}
@@ -107,6 +107,6 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 	// A run that is still under way is not piled upon.
 	limit, limited := parseDuration(record.RerunAfter.ValueString())
 	last.Expired = limited && time.Since(last.CreatedAt) >= limit && (result.ID == "" || result.Finished())
-	remember(ctx, resp.Private, memoKey, last, &resp.Diagnostics)
+	remember(ctx, resp.Private, last, &resp.Diagnostics)
 	return result, true
 }

@@ -36,7 +36,7 @@ func (*runResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReque
 		return
 	}
 	changed := plan.changedKeys(ctx, prior)
-	if runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) {
+	if runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) || runkit.UnseenRun(ctx, req.Private) != "" {
 		changed = append(changed, "id")
 	} else if len(changed) > 0 && awaitsKeys(ctx, req.Private) && !slices.Contains(changed, "workspace_id") {
 		resp.Diagnostics.AddWarning("No run will start for these keys", "Run "+prior.ID.ValueString()+" was imported or moved, so it takes on "+
@@ -86,7 +86,8 @@ func (r *runResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 		return
 	}
 	state.HTMLURL = tfkit.NullIfBlank(result.URL)
-	if result.ID != "" {
+	// A run that was given up on keeps its last status, which is how Delete knows to hand it on.
+	if result.ID != "" && runkit.UnseenRun(ctx, resp.Private) == "" {
 		outputs, _ := runkit.Outputs(ctx, r.Client, result, nil, &resp.Diagnostics)
 		state.Outcome = newOutcome(result, outputs)
 	}
@@ -111,10 +112,10 @@ func (*runResource) Update(ctx context.Context, req resource.UpdateRequest, resp
 
 // Delete sends nothing either: the run stays in the workspace's history.
 func (*runResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if id := runkit.UnseenRun(ctx, req.Private); id != "" {
-		state, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
-		if request, ok := state.keyedRequest(ctx, &resp.Diagnostics); ok {
-			unseenRuns.Store(request.Mark(), id)
-		}
+	state, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	request, ok := state.keyedRequest(ctx, &resp.Diagnostics)
+	// Terraform withholds a tainted object's private state, so the status has to tell.
+	if status := state.Status.ValueString(); ok && !request.Detach && status != "" && !api.RunSucceeded(status) && !api.RunFailed(status) {
+		unseenRuns.Store(request.Mark(), state.ID.ValueString())
 	}
 }

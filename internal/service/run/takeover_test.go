@@ -22,7 +22,7 @@ func TestImportStartsNoRun(t *testing.T) {
 
 	env.ExpectImport("hcptf_run", applied, failed, "https://"+env.Hostname+"/app/sandbox/workspaces/app/runs/"+planned, fmt.Sprintf(`{ id = %q }`, applied))
 	env.ExpectBadImport("hcptf_run", workspace, "run-ID https://HOST")
-	env.ExpectBadImport("hcptf_run", queue(`{"is-destroy":true}`, "planned"), "it is a destroy run")
+	env.ExpectBadImport("hcptf_run", queue(`{"is-destroy":true}`, "planned"), "is a destroy run")
 }
 
 func TestImportedRunTakesItsFirstKeysWithoutRunning(t *testing.T) {

@@ -87,7 +87,6 @@ func TestPlansThatDestroyWarnAndNameTheWorkspace(t *testing.T) {
 		acctest.Equal(t, "a false warning", strings.Contains(quiet, "This plan destroys"), false)
 	})
 	cli.Plan("-destroy").OK().Says(warning)
-	cli.Plan("-replace=" + address).OK().Says(warning)
 
 	env.Sandbox.ScriptRuns("new", sandbox.RunScript{FailApply: true})
 	cli.Write("").TryApply().Fails(warning, `Cannot destroy the resources of workspace "new"`, "The script fails this run")
