@@ -90,12 +90,12 @@ func (s *Server) dispatch(r *http.Request, body []byte) *reply {
 	var err error
 	if isAPI {
 		c.identifyServer()
-		err = s.throttle(c, "requests", s.opts.Rate, time.Second)
+		err = s.throttle(c, "requests", s.pace.Load().Rate, time.Second)
 	}
 	s.mu.Unlock()
 
 	if isAPI {
-		sleep(s.ctx, s.opts.Latency)
+		sleep(s.ctx, s.pace.Load().Latency)
 	}
 	if err == nil {
 		s.mux.ServeHTTP(discardWriter{}, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
@@ -104,7 +104,7 @@ func (s *Server) dispatch(r *http.Request, body []byte) *reply {
 	if c.reply == nil {
 		c.reply = c.refusal(err)
 	}
-	sleep(s.ctx, time.Duration(c.reply.weight*float64(s.opts.ItemLatency)))
+	sleep(s.ctx, time.Duration(c.reply.weight*float64(s.pace.Load().ItemLatency)))
 	maps.Copy(c.header, c.reply.header)
 	c.reply.header = c.header
 	return c.reply

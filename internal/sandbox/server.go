@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -74,6 +75,7 @@ type Server struct {
 	http      *http.Server
 	mux       *http.ServeMux
 	traffic   traffic
+	pace      atomic.Pointer[Pace]
 
 	ctx       context.Context
 	stop      context.CancelFunc
@@ -98,6 +100,7 @@ func Start(opts Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{opts: opts, quirks: opts.Quirks, hostname: listener.Addr().String(), store: newStore()}
+	s.SetPace(Pace{opts.Rate, opts.Latency, opts.ItemLatency})
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.owner = s.addUser("sandbox-owner", "owner@sandbox.test")
 	s.token = s.NewToken(UserToken)
@@ -229,3 +232,12 @@ func sleep(ctx context.Context, d time.Duration) bool {
 		return false
 	}
 }
+
+// Pace is the part of Options that can change while the server runs.
+type Pace struct {
+	Rate                 int
+	Latency, ItemLatency time.Duration
+}
+
+// SetPace changes the rate limit and the delays, such as after filling the server at full speed.
+func (s *Server) SetPace(pace Pace) { s.pace.Store(&pace) }
