@@ -7,12 +7,9 @@ import (
 	"io"
 	"os"
 
-	framework "github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/collector"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/plugin"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
@@ -38,7 +35,7 @@ func main() {
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
-		return serve(ctx, stderr)
+		return serve(stderr)
 	}
 	switch args[0] {
 	case "sandbox":
@@ -57,9 +54,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 }
 
-func serve(ctx context.Context, stderr io.Writer) int {
-	newProvider := func() framework.Provider { return provider.New(version, api.Timing{}) }
-	if err := providerserver.Serve(ctx, newProvider, providerserver.ServeOpts{Address: provider.Address}); err != nil {
+func serve(stderr io.Writer) int {
+	if err := plugin.Serve(version, api.Timing{}); err != nil {
 		_, _ = fmt.Fprintln(stderr, err)
 		return 1
 	}

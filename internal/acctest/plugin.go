@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/hashicorp/go-hclog"
-	"github.com/hashicorp/go-plugin"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	goplugin "github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/plugin"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 )
 
@@ -27,7 +27,7 @@ const (
 func init() {
 	// A test binary that is started under the plugin's name is the plugin, which saves a build.
 	if strings.HasPrefix(filepath.Base(os.Args[0]), pluginName+"_v") {
-		if err := tf6server.Serve(provider.Address, newServer(QuickTiming)); err != nil {
+		if err := plugin.Serve(pluginVersion, QuickTiming); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}
@@ -53,7 +53,7 @@ func init() {
 }
 
 func newServer(timing api.Timing) func() tfprotov6.ProviderServer {
-	return providerserver.NewProtocol6(provider.New(pluginVersion, timing))
+	return func() tfprotov6.ProviderServer { return plugin.New(pluginVersion, timing) }
 }
 
 // Schemas returns the provider's schemas as a CLI sees them.
@@ -70,7 +70,7 @@ func Schemas(t testing.TB) *tfprotov6.GetProviderSchemaResponse {
 // returns the environment variable that points a CLI at it.
 func serveInProcess(t *testing.T, timing api.Timing) string {
 	ctx, cancel := context.WithCancel(context.Background())
-	ready, closed := make(chan *plugin.ReattachConfig), make(chan struct{})
+	ready, closed := make(chan *goplugin.ReattachConfig), make(chan struct{})
 	go func() {
 		err := tf6server.Serve(provider.Address, newServer(timing), tf6server.WithDebug(ctx, ready, closed),
 			tf6server.WithGoPluginLogger(hclog.NewNullLogger()), tf6server.WithLoggingSink(t), tf6server.WithoutLogStderrOverride())

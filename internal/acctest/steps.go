@@ -9,12 +9,9 @@ import (
 	"testing"
 
 	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
-
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 )
 
 // Test runs steps through terraform-plugin-testing, which expects an empty plan after each and
@@ -29,7 +26,7 @@ func (e *Env) Test(steps ...resource.TestStep) {
 	}
 	resource.UnitTest(e.T, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"hcptf": providerserver.NewProtocol6WithError(provider.New(pluginVersion, e.Timing)),
+			"hcptf": func() (tfprotov6.ProviderServer, error) { return newServer(e.Timing)(), nil },
 		},
 		Steps: steps,
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -28,7 +29,8 @@ type fleet struct {
 }
 
 type listing struct {
-	singles int
+	// asked counts the workspaces that were wanted and not at hand, those still waiting included.
+	asked atomic.Int64
 	// totalPages is zero until the first page has been read.
 	totalPages int
 	finished   bool
@@ -59,9 +61,6 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 	if err != nil {
 		return Workspace{}, err
 	}
-	if w, ok := f.lookup(id); ok {
-		return w, nil
-	}
 	// A workspace's variables all ask at once; one of them reads it.
 	unlock, err := c.locks.lock(ctx, "refresh "+id)
 	if err != nil {
@@ -69,6 +68,9 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 	}
 	defer unlock()
 
+	if w, ok := f.lookup(id); ok {
+		return w, nil
+	}
 	if err := c.listIfCheaper(ctx, f, organization, id); err != nil {
 		return Workspace{}, err
 	}
@@ -83,21 +85,21 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 	return w, err
 }
 
-// listIfCheaper fetches the pages that single reads have earned, or else counts one more read.
+// listIfCheaper fetches the pages that the demand so far has earned.
 func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id string) error {
+	organization, list := f.listingOf(organization, c.config.Organization)
+	list.asked.Add(1)
 	unlock, err := c.locks.lock(ctx, "list workspaces")
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	organization, list := f.listingOf(organization, c.config.Organization)
 	for organization != "" {
 		if _, ok := f.lookup(id); ok {
 			return nil
 		}
-		if list.finished || list.singles < pageCost*max(1, list.totalPages-1) {
-			list.singles++
+		if list.finished || int(list.asked.Load()) <= pageCost*max(1, list.totalPages-1) {
 			return nil
 		}
 		// A list that fails is given up; the single reads that follow report any real fault.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/float64validator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
@@ -21,15 +22,20 @@ import (
 // Address is the provider's source address.
 const Address = "registry.terraform.io/terraformproviderhcptf/hcptf"
 
-type hcptf struct {
+// Provider is the hcptf provider.
+type Provider struct {
 	version string
 	timing  api.Timing
+	client  atomic.Pointer[api.Client]
 }
 
 // New returns the provider. The zero Timing gives the documented timeouts.
-func New(version string, timing api.Timing) provider.Provider {
-	return &hcptf{version: version, timing: timing}
+func New(version string, timing api.Timing) *Provider {
+	return &Provider{version: version, timing: timing}
 }
+
+// Client returns the API client, which is nil until the provider is configured.
+func (p *Provider) Client() *api.Client { return p.client.Load() }
 
 type model struct {
 	Hostname             types.String  `tfsdk:"hostname"`
@@ -41,11 +47,11 @@ type model struct {
 	BulkRefresh          types.Bool    `tfsdk:"bulk_refresh"`
 }
 
-func (p *hcptf) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
 	resp.TypeName, resp.Version = "hcptf", p.version
 }
 
-func (*hcptf) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+func (*Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Manages HCP Terraform and Terraform Enterprise, and runs code there, in one apply.",
 		Attributes: map[string]schema.Attribute{
@@ -83,7 +89,7 @@ func (*hcptf) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider
 	}
 }
 
-func (p *hcptf) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
 	if !ok {
 		return
@@ -112,6 +118,7 @@ func (p *hcptf) Configure(ctx context.Context, req provider.ConfigureRequest, re
 	if tfkit.Failed(&resp.Diagnostics, "configure", "the provider", err) {
 		return
 	}
+	p.client.Store(client)
 	resp.ResourceData, resp.DataSourceData, resp.EphemeralResourceData = client, client, client
 	resp.ListResourceData, resp.ActionData = client, client
 }

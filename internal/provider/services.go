@@ -60,26 +60,26 @@ func gather[T any](part func(tfkit.Service) []T) []T {
 	return all
 }
 
-func (*hcptf) Resources(context.Context) []func() resource.Resource {
+func (*Provider) Resources(context.Context) []func() resource.Resource {
 	return gather(func(s tfkit.Service) []func() resource.Resource { return s.Resources })
 }
 
-func (*hcptf) DataSources(context.Context) []func() datasource.DataSource {
+func (*Provider) DataSources(context.Context) []func() datasource.DataSource {
 	return gather(func(s tfkit.Service) []func() datasource.DataSource { return s.DataSources })
 }
 
-func (*hcptf) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
+func (*Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {
 	return gather(func(s tfkit.Service) []func() ephemeral.EphemeralResource { return s.EphemeralResources })
 }
 
-func (*hcptf) ListResources(context.Context) []func() list.ListResource {
+func (*Provider) ListResources(context.Context) []func() list.ListResource {
 	return gather(func(s tfkit.Service) []func() list.ListResource { return s.ListResources })
 }
 
-func (*hcptf) Actions(context.Context) []func() action.Action {
+func (*Provider) Actions(context.Context) []func() action.Action {
 	return gather(func(s tfkit.Service) []func() action.Action { return s.Actions })
 }
 
-func (*hcptf) Functions(context.Context) []func() function.Function {
+func (*Provider) Functions(context.Context) []func() function.Function {
 	return gather(func(s tfkit.Service) []func() function.Function { return s.Functions })
 }

@@ -21,14 +21,18 @@ type Source interface {
 // Load decodes source into a model. It returns false if diags holds any error, old or new.
 func Load[M any](ctx context.Context, source Source, diags *diag.Diagnostics) (M, bool) {
 	var model M
-	diags.Append(source.Get(ctx, &model)...)
+	if !decodeFields(ctx, source, &model) {
+		diags.Append(source.Get(ctx, &model)...)
+	}
 	return model, !diags.HasError()
 }
 
 // Save stores a model and, if identity is not nil, its identity. Values that are still unknown
 // become null, so that a create which fails halfway can save what it has.
 func Save[M any](ctx context.Context, state *tfsdk.State, identity *tfsdk.ResourceIdentity, model M, diags *diag.Diagnostics) {
-	diags.Append(state.Set(ctx, &model)...)
+	if !encodeFields(ctx, state, model) {
+		diags.Append(state.Set(ctx, &model)...)
+	}
 	if !state.Raw.IsFullyKnown() {
 		state.Raw, _ = tftypes.Transform(state.Raw, func(_ *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
 			if !value.IsKnown() {

@@ -11,7 +11,10 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-type variableResource struct{ tfkit.Resource[*api.Client] }
+type variableResource struct {
+	tfkit.Resource[*api.Client]
+	tfkit.Steady
+}
 
 func (r *variableResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)

@@ -14,7 +14,9 @@ const typeName = "hcptf_variable"
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
-		func() resource.Resource { return &variableResource{tfkit.Resource[*api.Client]{TypeName: typeName}} },
+		func() resource.Resource {
+			return &variableResource{Resource: tfkit.Resource[*api.Client]{TypeName: typeName}}
+		},
 	},
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &variableList{tfkit.Resource[*api.Client]{TypeName: typeName}} },

@@ -13,7 +13,10 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-type workspaceResource struct{ tfkit.Resource[*api.Client] }
+type workspaceResource struct {
+	tfkit.Resource[*api.Client]
+	tfkit.Steady
+}
 
 func (r *workspaceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)

@@ -15,7 +15,9 @@ const typeName = "hcptf_workspace"
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
-		func() resource.Resource { return &workspaceResource{tfkit.Resource[*api.Client]{TypeName: typeName}} },
+		func() resource.Resource {
+			return &workspaceResource{Resource: tfkit.Resource[*api.Client]{TypeName: typeName}}
+		},
 	},
 	DataSources: []func() datasource.DataSource{
 		func() datasource.DataSource {
