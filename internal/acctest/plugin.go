@@ -2,6 +2,7 @@ package acctest
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -56,6 +57,9 @@ func newServer(timing api.Timing) func() tfprotov6.ProviderServer {
 	return func() tfprotov6.ProviderServer { return plugin.New(pluginVersion, timing) }
 }
 
+// Protocol returns the provider as a CLI calls it, not yet configured.
+func Protocol() tfprotov6.ProviderServer { return newServer(QuickTiming)() }
+
 // Schemas returns the provider's schemas as a CLI sees them.
 func Schemas(t testing.TB) *tfprotov6.GetProviderSchemaResponse {
 	t.Helper()
@@ -69,10 +73,26 @@ func Schemas(t testing.TB) *tfprotov6.GetProviderSchemaResponse {
 // serveInProcess runs the provider inside the test, where the race detector sees it, and
 // returns the environment variable that points a CLI at it.
 func serveInProcess(t *testing.T, timing api.Timing) string {
+	return reattachVariable + JSON(Object{provider.Address: serve(t, provider.Address, newServer(timing))})
+}
+
+const reattachVariable = "TF_REATTACH_PROVIDERS="
+
+// Attach runs another provider inside the test, for a CLI that came from Env.CLI.
+func (c *CLI) Attach(address string, server func() tfprotov6.ProviderServer) {
+	c.t.Helper()
+	var attached Object
+	must(c.t, json.Unmarshal([]byte(strings.TrimPrefix(c.Environment[0], reattachVariable)), &attached))
+	attached[address] = serve(c.t, address, server)
+	c.Environment[0] = reattachVariable + JSON(attached)
+}
+
+// serve runs a provider until the test ends, and returns how a CLI reaches it.
+func serve(t *testing.T, address string, server func() tfprotov6.ProviderServer) Object {
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, closed := make(chan *goplugin.ReattachConfig), make(chan struct{})
 	go func() {
-		err := tf6server.Serve(provider.Address, newServer(timing), tf6server.WithDebug(ctx, ready, closed),
+		err := tf6server.Serve(address, server, tf6server.WithDebug(ctx, ready, closed),
 			tf6server.WithGoPluginLogger(hclog.NewNullLogger()), tf6server.WithLoggingSink(t), tf6server.WithoutLogStderrOverride())
 		if err != nil {
 			panic(err)
@@ -83,10 +103,10 @@ func serveInProcess(t *testing.T, timing api.Timing) string {
 		cancel()
 		<-closed
 	})
-	return "TF_REATTACH_PROVIDERS=" + JSON(Object{provider.Address: Object{
+	return Object{
 		"Protocol": config.Protocol, "ProtocolVersion": config.ProtocolVersion, "Pid": config.Pid, "Test": true,
 		"Addr": Object{"Network": config.Addr.Network(), "String": config.Addr.String()},
-	}})
+	}
 }
 
 // serveFromMirror installs the test binary as the plugin, and returns the environment variable
