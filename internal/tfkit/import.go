@@ -91,3 +91,6 @@ func SplitImportID(id string, n int) ([]string, bool) {
 	}
 	return parts, len(parts) == n
 }
+
+// IsName reports whether text could be the name of an organization or a workspace.
+func IsName(text string) bool { return namePattern.MatchString(text) }

@@ -40,7 +40,7 @@ func (m Move) Movers() []resource.StateMover {
 
 func (m Move) move(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
 	// The registry host differs between the CLIs and with mirrors, and OpenTofu 1.11 sends only the name.
-	fromTFE := req.SourceProviderAddress == "tfe" || strings.HasSuffix(req.SourceProviderAddress, "hashicorp/tfe")
+	fromTFE := req.SourceProviderAddress == "tfe" || strings.HasSuffix(req.SourceProviderAddress, "/hashicorp/tfe")
 	if req.SourceTypeName != m.From || !fromTFE {
 		return
 	}

@@ -37,10 +37,11 @@ func parseLocation(text string) (l location, ok bool) {
 	} else {
 		l.organization = first
 		l.workspace, rest, _ = strings.Cut(rest, "/")
+		if !tfkit.IsName(l.organization) || !tfkit.IsName(l.workspace) {
+			return location{}, false
+		}
 		if ownerIDPattern.MatchString(l.workspace) {
 			l.ownerID = l.workspace
-		} else if l.organization == "" || l.workspace == "" {
-			return location{}, false
 		}
 	}
 	if tfkit.IsID("var-", rest) {

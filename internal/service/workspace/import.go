@@ -39,8 +39,8 @@ func (r *workspaceResource) ImportState(ctx context.Context, req resource.Import
 // parseLocation reads ORGANIZATION/NAME, or the address of any page of a workspace. The name is
 // blank if the text is neither.
 func parseLocation(text string) (host, organization, name string) {
-	if parts := strings.Split(text, "/"); len(parts) == 2 && parts[0] != "" {
-		return "", parts[0], parts[1]
+	if organization, name, _ = strings.Cut(text, "/"); tfkit.IsName(organization) && tfkit.IsName(name) {
+		return "", organization, name
 	}
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme != "https" {
@@ -48,7 +48,7 @@ func parseLocation(text string) (host, organization, name string) {
 	}
 	host, err = api.NormalizeHostname(address.Host)
 	parts := strings.Split(address.Path, "/")
-	if err != nil || len(parts) < 5 || parts[1] != "app" || parts[2] == "" || parts[3] != "workspaces" {
+	if err != nil || len(parts) < 5 || parts[1] != "app" || !tfkit.IsName(parts[2]) || parts[3] != "workspaces" || !tfkit.IsName(parts[4]) {
 		return "", "", ""
 	}
 	return host, parts[2], parts[4]
