@@ -1,0 +1,3 @@
+list "hcptf_agent_pool" "all" {
+  provider = hcptf
+}

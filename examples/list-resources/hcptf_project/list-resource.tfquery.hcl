@@ -1,0 +1,3 @@
+list "hcptf_project" "all" {
+  provider = hcptf
+}

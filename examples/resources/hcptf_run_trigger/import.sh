@@ -1,0 +1,1 @@
+terraform import hcptf_run_trigger.app rt-5LzU7qCn2DxJ9vMb
