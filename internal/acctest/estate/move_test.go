@@ -1,0 +1,178 @@
+package estate_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+)
+
+const (
+	tfeOnTerraform = "registry.terraform.io/hashicorp/tfe"
+	tfeOnOpenTofu  = "registry.opentofu.org/hashicorp/tfe"
+)
+
+// folded are the resources whose settings belong to another resource here.
+var folded = []string{"tfe_agent_pool_allowed_workspaces", "tfe_project_settings", "tfe_workspace_settings"}
+
+// counterpart renames a type or an address.
+var counterpart = strings.NewReplacer("tfe_workspace_run_task", "hcptf_workspace_run_task", "tfe_workspace_run", "hcptf_run", "tfe_", "hcptf_").Replace
+
+type storedResource struct {
+	Type, Name string
+	Instances  []struct {
+		SchemaVersion int64 `json:"schema_version"`
+		Attributes    json.RawMessage
+	}
+}
+
+func resourcesOf(t *testing.T, state string) []storedResource {
+	t.Helper()
+	var file struct{ Resources []storedResource }
+	must(t, json.Unmarshal([]byte(state), &file))
+	return file.Resources
+}
+
+func withTFE(source, body string) string {
+	return strings.Replace(acctest.RequiredProviders, "hcptf =", fmt.Sprintf("tfe = { source = %q }\n    hcptf =", source), 1) + body
+}
+
+func giveVariables(cli *acctest.CLI, given map[string]string) {
+	cli.WriteFile("terraform.tfvars.json", acctest.JSON(acctest.Object{"given": given}))
+}
+
+// recordedEstate returns a directory as hashicorp/tfe left it, and the server to match.
+func recordedEstate(env *acctest.Env, source string) *acctest.CLI {
+	given := prepare(env)
+	state := strings.ReplaceAll(replay(env, given), tfeOnTerraform, source)
+	cli := env.CLI()
+	cli.WriteFile("terraform.tfstate", state)
+	giveVariables(cli, given)
+
+	tfe := standIn{versions: map[string]int64{}}
+	for _, r := range resourcesOf(env.T, state) {
+		tfe.versions[r.Type] = r.Instances[0].SchemaVersion
+	}
+	cli.Attach(source, func() tfprotov6.ProviderServer { return tfe })
+	return cli
+}
+
+func movedConfiguration(t *testing.T, cli *acctest.CLI, source string) string {
+	config := withTFE(source, readFile(t, "testdata/moved/main.tf"))
+	for _, r := range resourcesOf(t, cli.ReadFile("terraform.tfstate")) {
+		if !slices.Contains(folded, r.Type) {
+			config += fmt.Sprintf("moved {\n  from = %s.%s\n  to = %s.%[2]s\n}\n", r.Type, r.Name, counterpart(r.Type))
+		}
+	}
+	return config
+}
+
+// expectMove moves the whole estate in one apply, which may change nothing but addresses.
+func expectMove(env *acctest.Env, cli *acctest.CLI, source string, args ...string) acctest.Result {
+	t := env.T
+	before := cli.State()
+	want := map[string]string{"hcptf_remote_state_consumer.plain": "import"}
+	for address := range before {
+		if typeName, _, _ := strings.Cut(address, "."); slices.Contains(folded, typeName) {
+			want[address] = "remove"
+		} else {
+			want[counterpart(address)] = "move"
+		}
+	}
+	// These take on a client-side setting or their first key.
+	want["hcptf_workspace.agent"] = "update"
+	if len(args) > 0 {
+		for _, address := range []string{"hcptf_agent_token.site", "hcptf_run.apply", "hcptf_run.both", "hcptf_run.destroy"} {
+			want[address] = "update"
+		}
+	}
+
+	var result acctest.Result
+	env.ExpectNoWrites(func() {
+		result = cli.Write(movedConfiguration(t, cli, source)).TryApply(args...).OK()
+		cli.Plan(append(args, "-detailed-exitcode")...).OK()
+	})
+	for address, action := range want {
+		acctest.Equal(t, "the action on "+address, result.Changes[address], action)
+	}
+	acctest.Equal(t, "the number of changes", len(result.Changes), len(want))
+
+	after := cli.State()
+	for address, old := range before {
+		if want[address] == "remove" {
+			continue
+		}
+		for _, name := range []string{"value", "value_wo_version", "token", "token_wo_version", "url", "url_wo_version"} {
+			acctest.Equal(t, name+" of "+address, after[counterpart(address)].Text(name), old.Text(name))
+		}
+		if !strings.Contains(address, "_variable_set.shared") {
+			acctest.Equal(t, "the ID of "+address, after[counterpart(address)].ID(), old.ID())
+		}
+	}
+	if state := cli.ReadFile("terraform.tfstate"); strings.Contains(state, "example-write-only") || strings.Contains(state, "hashicorp/tfe") {
+		t.Error("the state holds a write-only value, or still needs hashicorp/tfe")
+	}
+	return result
+}
+
+func TestMoveChangesNothingOnTheServer(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	cli := recordedEstate(env, tfeOnOpenTofu)
+	expectMove(env, cli, tfeOnOpenTofu)
+	acctest.Equal(t, "the secret", cli.Attribute("hcptf_agent_token.site", "token"), recordedToken)
+	acctest.Equal(t, "the policy", cli.Attribute("hcptf_workspace.forced", "deletion_policy"), "force")
+}
+
+func TestMovedResourcesTakeOnTheirFirstRevisionAndActOnTheNext(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	cli := recordedEstate(env, tfeOnTerraform)
+	additive := "workspaces/" + cli.ID("tfe_workspace.additive")
+	env.API.AddTag(additive, "owner", "someone-else")
+
+	moved := expectMove(env, cli, tfeOnTerraform, "-var=revision=1").Says("No run will start")
+	for name, warned := range map[string]bool{"apply": false, "both": true, "destroy": true} {
+		warning := "destroy run in workspace " + cli.Attribute("hcptf_run."+name, "workspace_id")
+		acctest.Equal(t, "the warning of hcptf_teardown for "+name, strings.Contains(moved.Output, warning), warned)
+	}
+
+	cli.TryApply("-var=revision=2").OK().Planned(map[string]string{
+		"hcptf_agent_token.site": "replace", "hcptf_run.apply": "replace", "hcptf_run.both": "replace", "hcptf_run.destroy": "replace",
+	})
+	acctest.Equal(t, "the number of runs", env.Count(http.MethodPost, "/runs$"), 3)
+	acctest.Equal(t, "the tags", acctest.JSON(env.API.Tags(additive)), `{"env":"prod","owner":"someone-else"}`)
+}
+
+func TestMoveRefusesStateThatItDoesNotUnderstand(t *testing.T) {
+	t.Parallel()
+	server := acctest.Protocol()
+	for _, r := range resourcesOf(t, string(readRecording(t).State)) {
+		if slices.Contains(folded, r.Type) {
+			continue
+		}
+		for refusal, spoil := range map[string]func(*tfprotov6.MoveResourceStateRequest){
+			"schema version 7": func(req *tfprotov6.MoveResourceStateRequest) { req.SourceSchemaVersion = 7 },
+			"holds no ID":      func(req *tfprotov6.MoveResourceStateRequest) { req.SourceState.JSON = []byte(`{}`) },
+			"tfe_team":         func(req *tfprotov6.MoveResourceStateRequest) { req.SourceTypeName = "tfe_team" },
+			"not-hashicorp/tfe": func(req *tfprotov6.MoveResourceStateRequest) {
+				req.SourceProviderAddress = "registry.terraform.io/not-hashicorp/tfe"
+			},
+		} {
+			req := &tfprotov6.MoveResourceStateRequest{
+				SourceProviderAddress: tfeOnTerraform, SourceTypeName: r.Type, TargetTypeName: counterpart(r.Type),
+				SourceSchemaVersion: r.Instances[0].SchemaVersion, SourceState: &tfprotov6.RawState{JSON: r.Instances[0].Attributes},
+			}
+			spoil(req)
+			resp, err := server.MoveResourceState(t.Context(), req)
+			must(t, err)
+			if resp.TargetState != nil || !strings.Contains(acctest.JSON(resp.Diagnostics), refusal) {
+				t.Errorf("%s.%s: want a refusal that says %q, got %s", r.Type, r.Name, refusal, acctest.JSON(resp.Diagnostics))
+			}
+		}
+	}
+}
