@@ -18,14 +18,15 @@ const (
 
 // ConfigurationVersion is one upload of a workspace's code.
 type ConfigurationVersion struct {
-	ID            string `json:"-"`
-	Status        string `json:"status"`
-	Source        string `json:"source"`
-	Speculative   bool   `json:"speculative"`
-	Provisional   bool   `json:"provisional"`
-	AutoQueueRuns bool   `json:"auto-queue-runs"`
-	ErrorCode     string `json:"error"`
-	ErrorMessage  string `json:"error-message"`
+	ID            string     `json:"-"`
+	Status        string     `json:"status"`
+	Source        string     `json:"source"`
+	Speculative   bool       `json:"speculative"`
+	Provisional   bool       `json:"provisional"`
+	AutoQueueRuns bool       `json:"auto-queue-runs"`
+	ErrorCode     string     `json:"error"`
+	ErrorMessage  string     `json:"error-message"`
+	Timestamps    Timestamps `json:"status-timestamps"`
 	// UploadURL is a secret, and only in the reply to a create.
 	UploadURL string `json:"upload-url"`
 }

@@ -22,9 +22,9 @@ type memo struct {
 	CreatedAt time.Time `json:"created_at"`
 	// Unseen marks a run that was given up on before it ended.
 	Unseen bool `json:"unseen,omitempty"`
-	// Failed and Expired are the two reasons to run again.
-	Failed  bool `json:"failed,omitempty"`
-	Expired bool `json:"expired,omitempty"`
+	// Failed is one reason to run again. Outlived, the rerun_after that the run is older than, is the other.
+	Failed   bool   `json:"failed,omitempty"`
+	Outlived string `json:"outlived,omitempty"`
 }
 
 func recall(ctx context.Context, private Private) (last memo) {
@@ -47,16 +47,9 @@ func UnseenRun(ctx context.Context, private Private) string {
 }
 
 // RerunDue reports whether Refresh found that the recorded run has failed, or has outlived a
-// rerun_after that the plan keeps. Call it from ModifyPlan, and again from an Update.
+// rerun_after that the plan keeps. Call it from ModifyPlan.
 func RerunDue(ctx context.Context, private Private, prior, planned Behaviour) bool {
 	last := recall(ctx, private)
-	return last.Failed || last.Expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
-}
-
-// ForgetExpiry withdraws a verdict that an earlier rerun_after gave. Call it from an Update that
-// changes the argument, or a plan without a refresh would act on it.
-func ForgetExpiry(ctx context.Context, private Private, diags *diag.Diagnostics) {
-	last := recall(ctx, private)
-	last.Expired = false
-	remember(ctx, private, last, diags)
+	expired := last.Outlived != "" && last.Outlived == prior.RerunAfter.ValueString()
+	return last.Failed || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
 }

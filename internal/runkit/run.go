@@ -106,7 +106,10 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 	}
 	// A run that is still under way is not piled upon.
 	limit, limited := parseDuration(record.RerunAfter.ValueString())
-	last.Expired = limited && time.Since(last.CreatedAt) >= limit && (result.ID == "" || result.Finished())
+	last.Outlived = ""
+	if limited && time.Since(last.CreatedAt) >= limit && (result.ID == "" || result.Finished()) {
+		last.Outlived = record.RerunAfter.ValueString()
+	}
 	remember(ctx, resp.Private, last, &resp.Diagnostics)
 	return result, true
 }

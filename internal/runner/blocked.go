@@ -70,11 +70,11 @@ func (j *job) face(ctx context.Context, o obstacle) error {
 		}
 	}
 	switch {
-	case !o.needsPerson || j.WhenBlocked == BlockedWait || time.Since(j.obstacle.since) < j.timing.Grace:
+	case !o.needsPerson || j.request.WhenBlocked == BlockedWait || time.Since(j.obstacle.since) < j.timing.Grace:
 		return nil
 	case o.run.ID == "":
 		return fmt.Errorf(`%s. A manual lock is never broken: unlock the workspace, or set when_blocked = "wait"`, o.description)
-	case j.WhenBlocked != BlockedDiscard:
+	case j.request.WhenBlocked != BlockedDiscard:
 		return fmt.Errorf(`%s. Confirm or discard that run, or set when_blocked to "wait" or "discard"`, o.description)
 	}
 	j.report(ctx, "Discarding run %s", o.run.ID)
@@ -102,7 +102,7 @@ func (j *job) lookAhead(ctx context.Context) (obstacle, error) {
 func (j *job) clearTheWay(ctx context.Context, current api.Run) error {
 	for o := j.obstacleIn(j.Workspace, current); ; {
 		err := j.face(ctx, o)
-		if err != nil || !o.needsPerson || j.WhenBlocked == BlockedWait {
+		if err != nil || !o.needsPerson || j.request.WhenBlocked == BlockedWait {
 			return err
 		}
 		if err = api.Sleep(ctx, j.timing.Poll); err != nil {

@@ -25,7 +25,7 @@ func TestRunAheadThatWaitsForAPerson(t *testing.T) {
 		f.run(runner.Request{Mode: runner.ModePlan}).ends("planned_and_finished")
 
 		wait := f.start(t.Context(), whenBlocked(runner.BlockedWait))
-		f.awaitPolls(40)
+		f.awaitPolls(80)
 		f.act(ahead, "apply")
 		wait().ends("applied")
 
@@ -40,7 +40,7 @@ func TestWorkingRunAheadIsWaitedForUntilItNeedsAPerson(t *testing.T) {
 	f := newFixture(t, onHCP, sandbox.RunScript{Hold: hold})
 	ahead := f.API.QueueRun(f.workspace, `{}`)
 	wait := f.start(t.Context(), runner.Request{})
-	f.awaitPolls(50)
+	f.awaitPolls(80)
 	f.API.ExpectRuns(f.workspace, "planning", "pending")
 	release()
 	wait().fails(ahead, "waits for a person", "The run was discarded")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -18,11 +20,11 @@ var ErrNoCode = errors.New("the workspace has no configuration. Upload one with 
 // since some servers would take the newest of any kind. It is blank only when the server has
 // to fetch a repository for the run.
 func (j *job) chooseCode(ctx context.Context) (string, error) {
-	if j.Upload != nil {
-		return j.Upload(ctx)
+	if j.request.Upload != nil {
+		return j.request.Upload(ctx)
 	}
 	find := j.currentCode
-	if j.Request.ConfigurationVersionID != "" {
+	if j.request.ConfigurationVersionID != "" {
 		find = j.namedCode
 	}
 	for started := time.Now(); ; ctx = api.Polling(ctx) {
@@ -50,8 +52,8 @@ func (j *job) chooseCode(ctx context.Context) (string, error) {
 }
 
 func (j *job) namedCode(ctx context.Context) (api.ConfigurationVersion, error) {
-	version, err := j.client.ConfigurationVersion(ctx, j.Request.ConfigurationVersionID)
-	if err == nil && version.Speculative && j.Mode != ModePlan {
+	version, err := j.client.ConfigurationVersion(ctx, j.request.ConfigurationVersionID)
+	if err == nil && version.Speculative && j.request.Mode != ModePlan {
 		err = fmt.Errorf(`configuration version %s is speculative, so it serves only type = "plan"`, version.ID)
 	}
 	return version, err
@@ -61,7 +63,10 @@ func (j *job) namedCode(ctx context.Context) (api.ConfigurationVersion, error) {
 func (j *job) currentCode(ctx context.Context) (api.ConfigurationVersion, error) {
 	var unusable api.ConfigurationVersion
 	hasRepository := j.Workspace.VCSRepo != nil
-	for version, err := range j.client.ConfigurationVersions(ctx, j.Workspace.ID) {
+	if current := j.Workspace.CurrentConfigurationVersionID; current != "" && !hasRepository {
+		return api.ConfigurationVersion{ID: current, Status: api.ConfigurationUploaded}, nil
+	}
+	for version, err := range j.versionsNewestFirst(ctx) {
 		switch {
 		case err != nil:
 			return version, err
@@ -78,4 +83,24 @@ func (j *job) currentCode(ctx context.Context) (api.ConfigurationVersion, error)
 		return unusable, ErrNoCode
 	}
 	return unusable, nil
+}
+
+// versionsNewestFirst sorts the list of a server that names no current version, since such a server may keep no order either.
+func (j *job) versionsNewestFirst(ctx context.Context) iter.Seq2[api.ConfigurationVersion, error] {
+	listed := j.client.ConfigurationVersions(ctx, j.Workspace.ID)
+	if j.Workspace.CurrentConfigurationVersionID != "" {
+		return listed
+	}
+	return func(yield func(api.ConfigurationVersion, error) bool) {
+		versions, err := api.Collect(listed)
+		if err != nil {
+			yield(api.ConfigurationVersion{}, err)
+		}
+		slices.SortStableFunc(versions, func(a, b api.ConfigurationVersion) int { return b.Timestamps.Latest().Compare(a.Timestamps.Latest()) })
+		for _, version := range versions {
+			if !yield(version, nil) {
+				return
+			}
+		}
+	}
 }

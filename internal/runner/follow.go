@@ -36,7 +36,7 @@ func (e leftError) Unwrap() error { return e.error }
 
 // follow polls the run until it ends. Any error but a leftError leaves it ended, or says why not.
 func (j *job) follow(ctx context.Context) error {
-	if !j.ManualConfirm && !j.Detach {
+	if !j.request.ManualConfirm && !j.request.Detach {
 		attended.Store(j.ID, true)
 		defer attended.Delete(j.ID)
 	}
@@ -64,16 +64,17 @@ func (j *job) follow(ctx context.Context) error {
 func (w *watch) untilDone(ctx context.Context) error {
 	for {
 		// Even a detached run is read once, since a create's reply may only echo the request.
-		if err := w.poll(ctx); err != nil {
+		// One that cannot be read is recorded all the same: it will apply whether or not it is seen.
+		if err := w.poll(ctx); err != nil && (!w.request.Detach || ctx.Err() != nil) {
 			return err
 		}
-		if w.Progress != nil {
+		if w.request.Progress != nil {
 			w.logs.copyNew(ctx, w.job)
 		}
 		if w.Finished() {
 			return w.conclude(ctx)
 		}
-		if err := w.checkMode(); err != nil || w.Detach {
+		if err := w.checkMode(); err != nil || w.request.Detach {
 			return err
 		}
 		if err := w.attend(ctx); err != nil {
@@ -106,7 +107,7 @@ func (w *watch) poll(ctx context.Context) error {
 }
 
 func (j *job) checkMode() error {
-	if what := j.dropped(j.Run); what != "" {
+	if what := j.request.dropped(j.Run); what != "" {
 		return fmt.Errorf("the server did not make the run that was asked for: %s. This server may lack the feature", what)
 	}
 	return nil
@@ -119,15 +120,15 @@ func (w *watch) attend(ctx context.Context) error {
 	}
 	lasted := time.Since(w.statusSince) >= w.timing.Grace
 	switch {
-	case w.Status == "pending" && w.Mode != ModePlan && w.polls%pollsPerLookAhead == 0:
+	case w.Status == "pending" && w.request.Mode != ModePlan && w.polls%pollsPerLookAhead == 0:
 		if o, err := w.lookAhead(ctx); err == nil { // The next poll reports a fault that lasts.
 			return w.face(ctx, o)
 		}
-	case w.AwaitsOverride() && !w.ManualConfirm && lasted:
+	case w.AwaitsOverride() && !w.request.ManualConfirm && lasted:
 		return leftError{fmt.Errorf("run %s is %s: it needs a person to override %s. It was left waiting. Override it and apply again, "+
 			`which takes up the same run; or set confirm = "manual" to wait for people`, w.ID, w.Status, w.failedChecks(ctx, "a failed policy or task"))}
 	case w.Actions.Confirmable || restsAtEstimate(w.Run) && lasted:
-		if err := w.checkLimit(ctx); err != nil || w.ManualConfirm || w.AutoApply {
+		if err := w.checkLimit(ctx); err != nil || w.request.ManualConfirm || w.AutoApply {
 			return err
 		}
 		return w.confirm(ctx)
@@ -155,14 +156,14 @@ func (w *watch) confirm(ctx context.Context) error {
 }
 
 func (j *job) checkLimit(ctx context.Context) error {
-	if j.MaxDestructions == nil {
+	if j.request.MaxDestructions == nil {
 		return nil
 	}
 	if err := j.count(ctx); err != nil {
 		return fmt.Errorf("max_resource_destructions cannot be checked, because the plan's changes cannot be counted: %w", err)
 	}
-	if j.Counts.Destructions > *j.MaxDestructions {
-		return fmt.Errorf("the plan would destroy %d resources, and max_resource_destructions is %d", j.Counts.Destructions, *j.MaxDestructions)
+	if j.Counts.Destructions > *j.request.MaxDestructions {
+		return fmt.Errorf("the plan would destroy %d resources, and max_resource_destructions is %d", j.Counts.Destructions, *j.request.MaxDestructions)
 	}
 	return nil
 }
@@ -175,7 +176,7 @@ func (j *job) conclude(ctx context.Context) error {
 	if err := j.checkMode(); err != nil {
 		return err
 	}
-	if j.Mode == ModePlan {
+	if j.request.Mode == ModePlan {
 		if err := j.checkLimit(ctx); err != nil {
 			return err
 		}

@@ -182,7 +182,7 @@ func (s *logStream) copyNew(ctx context.Context, j *job) {
 		}
 		lines, _ := cursor.read(ctx, j.client, j.Finished())
 		for _, line := range lines {
-			j.Progress(line.text)
+			j.request.Progress(line.text)
 		}
 	}
 }

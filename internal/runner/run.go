@@ -25,11 +25,11 @@ type Result struct {
 
 // job is one request on its way through the server.
 type job struct {
-	Request
 	Result
 
-	client *api.Client
-	timing api.Timing
+	request Request
+	client  *api.Client
+	timing  api.Timing
 	// obstacle is what last kept the run waiting.
 	obstacle obstacle
 }
@@ -40,7 +40,7 @@ func Run(ctx context.Context, client *api.Client, request Request) (Result, erro
 	if _, err := request.Unsafe(request.mode()); err != nil {
 		return Result{}, err
 	}
-	j := &job{Request: request, client: client, timing: client.Timing()}
+	j := &job{request: request, client: client, timing: client.Timing()}
 	ctx = api.WithSecrets(ctx, request.secrets()...)
 	for attempt := int64(0); ; attempt++ {
 		if err := j.start(ctx); err != nil {
@@ -90,8 +90,8 @@ func (j *job) count(ctx context.Context) error {
 func (j *job) report(ctx context.Context, format string, values ...any) {
 	line := fmt.Sprintf(format, values...)
 	tflog.Info(ctx, line)
-	if j.Progress != nil {
-		j.Progress(line)
+	if j.request.Progress != nil {
+		j.request.Progress(line)
 	}
 }
 

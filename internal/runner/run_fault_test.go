@@ -161,3 +161,25 @@ func TestEchoedVariablesStayOutOfErrors(t *testing.T) {
 	f.Sandbox.Inject(sandbox.Fault{Method: http.MethodPost, Status: http.StatusUnprocessableEntity, Body: `{"errors":["bad value hunter2hunter2"]}`})
 	f.run(runner.Request{Variables: map[string]string{"password": `"hunter2hunter2"`}}).fails(`bad value \(sensitive\)`)
 }
+
+func TestDetachedRunThatCannotBeReadBackIsStillRecorded(t *testing.T) {
+	f := newFixture(t, onHCP)
+	f.Sandbox.Inject(sandbox.Fault{Path: runPath, Status: http.StatusNotFound})
+	got := f.run(behaving(runner.Behaviour{Detach: true})).ends("pending")
+	acctest.Equal(t, "the run", f.API.AwaitRun(f.workspace, "applied"), got.ID)
+}
+
+func TestNewestCodeIsRunOnAServerThatKeepsNoOrder(t *testing.T) {
+	f := newFixture(t, onOTF)
+	older, newer := f.UploadCode(f.workspace, "# older"), f.UploadCode(f.workspace, "# newer")
+	version := func(id, status string, second int, speculative bool) string {
+		return fmt.Sprintf(`{"id":%q,"type":"configuration-versions","attributes":{"status":%q,"speculative":%t,`+
+			`"status-timestamps":{"queued-at":"2026-01-01T00:00:0%dZ"}}}`, id, status, speculative, second)
+	}
+	f.Sandbox.Inject(sandbox.Fault{Path: "/configuration-versions$", Status: http.StatusOK, Body: `{"data":[` + strings.Join([]string{
+		version(older, "uploaded", 1, false), version(newer, "uploaded", 2, false), version("cv-plan", "uploaded", 3, true), version("cv-empty", "pending", 4, false),
+	}, ",") + `]}`})
+	f.Sandbox.Inject(sandbox.Fault{Path: "/workspaces/" + f.workspace + "$", Status: http.StatusOK,
+		Body: fmt.Sprintf(`{"data":{"id":%q,"type":"workspaces","attributes":{"name":"app"}}}`, f.workspace)})
+	acctest.Equal(t, "the code", f.run(runner.Request{}).ends("applied").ConfigurationVersionID, newer)
+}

@@ -35,7 +35,7 @@ type fixture struct {
 func newFixture(t *testing.T, quirks sandbox.Quirks, scripts ...sandbox.RunScript) fixture {
 	t.Helper()
 	env := acctest.NewSandbox(t, acctest.WithQuirks(quirks))
-	env.Timing.Grace = 500 * time.Millisecond
+	env.Timing.Grace = time.Second
 	env.Sandbox.ScriptAllRuns(sandbox.RunScript{})
 	env.Sandbox.ScriptRuns("app", scripts...)
 	f := fixture{env, env.RunnableWorkspace("app")}

@@ -14,13 +14,13 @@ import (
 // start leaves j with a run: one that an earlier process left behind, or a new one.
 func (j *job) start(ctx context.Context) error {
 	// Otherwise a twin request could take this one's new run for an abandoned one.
-	unlock, err := j.client.Lock(ctx, "start a run in "+j.Request.WorkspaceID)
+	unlock, err := j.client.Lock(ctx, "start a run in "+j.request.WorkspaceID)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	w, err := j.client.WorkspaceStatus(ctx, j.Request.WorkspaceID)
+	w, err := j.client.WorkspaceStatus(ctx, j.request.WorkspaceID)
 	if err != nil {
 		return err
 	}
@@ -48,8 +48,8 @@ func (j *job) start(ctx context.Context) error {
 
 // abandonedRun finds and claims a run of this request that nobody follows. Its ID is blank if there is none.
 func (j *job) abandonedRun(ctx context.Context, current api.Run) (api.Run, error) {
-	if j.ResumeID != "" {
-		run, err := j.client.Run(ctx, j.ResumeID)
+	if j.request.ResumeID != "" {
+		run, err := j.client.Run(ctx, j.request.ResumeID)
 		if err != nil && !errors.Is(err, api.ErrNotFound) {
 			return api.Run{}, err
 		}
@@ -65,7 +65,7 @@ func (j *job) abandonedRun(ctx context.Context, current api.Run) (api.Run, error
 	var err error
 	switch w := j.Workspace; {
 	case j.client.CreatedHere(w.ID):
-	case j.Mode == ModePlan:
+	case j.request.Mode == ModePlan:
 		candidates, err = j.client.EarlierPlans(ctx, w)
 	case w.Locked || current.ID != "" && !current.Finished():
 		candidates, err = j.client.UnfinishedRuns(ctx, w.ID)
@@ -79,11 +79,11 @@ func (j *job) abandonedRun(ctx context.Context, current api.Run) (api.Run, error
 }
 
 func (j *job) isMine(run api.Run) bool {
-	if !strings.HasSuffix(run.Message, j.Mark()) {
+	if !strings.HasSuffix(run.Message, j.request.Mark()) {
 		return false
 	}
 	// A request for the current code is not served by a run of older code.
-	wantsCurrent := j.Request.ConfigurationVersionID == "" && j.Upload == nil
+	wantsCurrent := j.request.ConfigurationVersionID == "" && j.request.Upload == nil
 	current := j.Workspace.CurrentConfigurationVersionID
 	return !wantsCurrent || current == "" || current == run.ConfigurationVersionID
 }
@@ -93,7 +93,7 @@ func (j *job) isResumable(run api.Run) bool {
 }
 
 func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
-	if j.Mode != ModePlan {
+	if j.request.Mode != ModePlan {
 		if err := j.clearTheWay(ctx, current); err != nil {
 			return api.Run{}, err
 		}
@@ -104,7 +104,7 @@ func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
 	}
 	deadline := time.Now().Add(j.timing.Settle)
 	for {
-		run, err := j.client.CreateRun(ctx, j.Workspace.ID, versionID, j.options())
+		run, err := j.client.CreateRun(ctx, j.Workspace.ID, versionID, j.request.options())
 		missing := api.Mentions(err, "configuration version is missing")
 		coming := api.Mentions(err, "still being processed") || missing && j.Workspace.VCSRepo != nil
 		switch {

@@ -62,7 +62,7 @@ func (j *job) waitingHint() string {
 	switch {
 	case j.AwaitsOverride():
 		return "Nobody overrode its failed policy or task"
-	case j.Actions.Confirmable && j.ManualConfirm:
+	case j.Actions.Confirmable && j.request.ManualConfirm:
 		return "Nobody confirmed it"
 	case !queued:
 		return ""

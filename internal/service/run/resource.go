@@ -104,9 +104,6 @@ func (*runResource) Update(ctx context.Context, req resource.UpdateRequest, resp
 	if len(plan.changedKeys(ctx, prior)) > 0 {
 		resp.Diagnostics.Append(resp.Private.SetKey(ctx, keyedKey, []byte("true"))...)
 	}
-	if !plan.RerunAfter.Equal(prior.RerunAfter) {
-		runkit.ForgetExpiry(ctx, resp.Private, &resp.Diagnostics)
-	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
 }
 

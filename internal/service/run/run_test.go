@@ -156,6 +156,7 @@ func TestRerunAfterIsDecidedByRefresh(t *testing.T) {
 	cli.Plan("-refresh=false").OK().Planned(map[string]string{})
 	cli.TryApply().OK().Planned(replaced)
 	cli.Apply(runIn(workspace, `rerun_after = "24h"`)).Planned(map[string]string{address: "update"})
+	cli.Plan("-refresh=false").OK().Planned(map[string]string{})
 	env.API.ExpectRuns(workspace, "applied", "applied")
 }
 

@@ -4,7 +4,12 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
@@ -37,4 +42,23 @@ func TestImportedRunTakesItsFirstKeysWithoutRunning(t *testing.T) {
 	acctest.Equal(t, "the output", cli.Attribute(address, "outputs.value.n"), "1")
 	cli.Write(runIn(workspace, `revision = "1"`, `triggers = { added = "later" }`)).TryApply().OK().Planned(replaced)
 	env.API.ExpectRuns(workspace, "applied", "applied")
+}
+
+func TestMovedDestroyBlockWarns(t *testing.T) {
+	server := providerserver.NewProtocol6(provider.New("test", api.Timing{}))()
+	for destroy, want := range map[string]string{`[]`: "", `[{"manual_confirm":false}]`: "The destroy block now needs hcptf_teardown"} {
+		resp, err := server.MoveResourceState(t.Context(), &tfprotov6.MoveResourceStateRequest{
+			SourceProviderAddress: "registry.terraform.io/hashicorp/tfe", SourceTypeName: "tfe_workspace_run", SourceSchemaVersion: 1,
+			SourceState:    &tfprotov6.RawState{JSON: []byte(`{"id":"run-1","workspace_id":"ws-1","apply":[{}],"destroy":` + destroy + `}`)},
+			TargetTypeName: "hcptf_run",
+		})
+		if err != nil || resp.TargetState == nil {
+			t.Fatalf("the move failed: %v %s", err, acctest.JSON(resp.Diagnostics))
+		}
+		var got string
+		for _, diagnostic := range resp.Diagnostics {
+			got += diagnostic.Summary
+		}
+		acctest.Equal(t, "the warning for destroy = "+destroy, got, want)
+	}
 }
