@@ -1,0 +1,91 @@
+package module
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+// run uploads and runs the planned module, and records in private state how that went.
+func (r *moduleResource) run(ctx context.Context, plan model, past history, operation string, private tfkit.PrivateState, diags *diag.Diagnostics) (Results, bool) {
+	ctx, cancel := plan.WithTimeout(api.WithSecrets(ctx, credentialsIn(plan.Source.ValueString())...), operation)
+	defer cancel()
+	keys, err := plan.fingerprint(ctx)
+	if tfkit.Failed(diags, "generate", "the root module", err) {
+		return Results{}, false
+	}
+
+	past = past.named(plan.Name.ValueString())
+	var uploaded runner.Uploaded
+	result, ok := runkit.Run(ctx, r.Client, runner.Request{
+		Behaviour: plan.Options(), WorkspaceID: plan.WorkspaceID.ValueString(), Keys: keys,
+		Upload: func(ctx context.Context) (_ string, err error) {
+			if uploaded.ID == "" { // A retry runs the same code.
+				uploaded, err = r.upload(ctx, plan.Keys, past.Names)
+			}
+			return uploaded.ID, err
+		},
+	}, private, diags)
+
+	past.Diverged = !ok && (past.Diverged || uploaded.ID != "" || result.ID != "")
+	if ok && result.Status == "applied" {
+		past.Names = nil
+	}
+	past.save(ctx, private, diags)
+	if !ok {
+		return Results{}, false
+	}
+	return r.results(ctx, plan.Keys, result, diags), true
+}
+
+// upload puts the root module in the workspace's working directory, where the run looks for it.
+func (r *moduleResource) upload(ctx context.Context, keys Keys, names []string) (runner.Uploaded, error) {
+	files, err := keys.files(ctx, names)
+	if err != nil {
+		return runner.Uploaded{}, err
+	}
+	workspace, err := r.Client.WorkspaceStatus(ctx, keys.WorkspaceID.ValueString())
+	if err != nil {
+		return runner.Uploaded{}, err
+	}
+	placed := map[string]string{}
+	for name, content := range files {
+		placed[path.Join(strings.TrimLeft(workspace.WorkingDirectory, "/"), name)] = content
+	}
+	uploaded, err := runner.Upload(ctx, r.Client, workspace.ID, runner.Files(placed), false)
+	if err != nil {
+		return uploaded, fmt.Errorf("uploading the root module: %w", err)
+	}
+	return uploaded, nil
+}
+
+func (r *moduleResource) results(ctx context.Context, keys Keys, result runner.Result, diags *diag.Diagnostics) Results {
+	secrets := tfkit.Strings(keys.SensitiveOutputNames)
+	plain, sensitive := runkit.Outputs(ctx, r.Client, result, func(name string) bool { return slices.Contains(secrets, name) }, diags)
+	return Results{
+		RunID: types.StringValue(result.ID), ConfigurationVersionID: tfkit.NullIfBlank(result.ConfigurationVersionID),
+		Status: types.StringValue(result.Status), HTMLURL: types.StringValue(result.URL),
+		Outputs: plain, SensitiveOutputs: sensitive,
+	}
+}
+
+var sourceCredential = regexp.MustCompile(`https?://(?:[^/:@]*:)?([^/]+)@|[?&]sshkey=([^&]+)`)
+
+// credentialsIn finds the secrets in a source, which the log of a failed download repeats.
+func credentialsIn(source string) (secrets []string) {
+	for _, found := range sourceCredential.FindAllStringSubmatch(source, -1) {
+		secrets = append(secrets, found[1]+found[2])
+	}
+	return secrets
+}
