@@ -18,6 +18,7 @@ type history struct {
 	// stored arguments then needs a run.
 	Diverged bool `json:"diverged,omitempty"`
 	// Names are those that the module may have in the workspace's state, the newest last.
+	// None means that it has the stored name.
 	Names []string `json:"names,omitempty"`
 }
 

@@ -64,6 +64,7 @@ func (r *moduleResource) Read(ctx context.Context, req resource.ReadRequest, res
 		WorkspaceID: state.WorkspaceID.ValueString(), RunID: state.RunID.ValueString(), Status: state.Status.ValueString(),
 		RerunAfter: state.RerunAfter, HasOutputs: !state.Outputs.IsNull(),
 	}, resp)
+	state.hideCredentials(&resp.Diagnostics)
 	if !ok {
 		return
 	}
@@ -81,7 +82,10 @@ func (r *moduleResource) Update(ctx context.Context, req resource.UpdateRequest,
 		return
 	}
 	if plan.RunID.IsUnknown() {
-		past := loadHistory(ctx, req.Private).named(prior.Name.ValueString())
+		past := loadHistory(ctx, req.Private)
+		if len(past.Names) == 0 {
+			past = past.named(prior.Name.ValueString())
+		}
 		plan.Results, ok = r.run(ctx, plan, past, "update", resp.Private, &resp.Diagnostics)
 	}
 	if !ok {
@@ -97,5 +101,6 @@ func (r *moduleResource) Update(ctx context.Context, req resource.UpdateRequest,
 func (r *moduleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok && state.workspaceToDestroy() != "" {
 		runkit.Destroy(ctx, r.Client, state.workspaceToDestroy(), state.Attendance, &resp.Diagnostics)
+		state.hideCredentials(&resp.Diagnostics)
 	}
 }

@@ -6,13 +6,11 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -34,9 +32,9 @@ func (k Keys) files(ctx context.Context, names []string) (map[string]string, err
 	}
 
 	call := block("module", k.Name.ValueString())
-	call.SetAttributeRaw("source", literal(cty.StringVal(k.Source.ValueString())))
+	call.SetAttributeValue("source", cty.StringVal(k.Source.ValueString()))
 	if version := k.Version.ValueString(); version != "" {
-		call.SetAttributeRaw("version", literal(cty.StringVal(version)))
+		call.SetAttributeValue("version", cty.StringVal(version))
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		tokens, _ := expression(inputs[name])
@@ -80,19 +78,15 @@ func reference(root string, steps ...string) hcl.Traversal {
 	return traversal
 }
 
-func literal(value cty.Value) hclwrite.Tokens {
-	return hclwrite.Tokens{{Type: hclsyntax.TokenQuotedLit, Bytes: []byte(runner.Literal(value))}}
-}
-
 // expression writes a value, and returns what that evaluates to. HCL has no literal for a list,
 // set or map, so these are converted back: a variable of type any would otherwise get a tuple.
 func expression(value cty.Value) (hclwrite.Tokens, cty.Value) {
 	kind := value.Type()
 	switch {
 	case value.IsNull():
-		return literal(value), cty.NullVal(cty.DynamicPseudoType)
+		return hclwrite.TokensForValue(value), cty.NullVal(cty.DynamicPseudoType)
 	case kind.IsPrimitiveType():
-		return literal(value), value
+		return hclwrite.TokensForValue(value), value
 	}
 
 	var (
@@ -128,7 +122,7 @@ func objectExpression(value cty.Value) (hclwrite.Tokens, cty.Value) {
 	evaluated := map[string]cty.Value{}
 	for key, element := range value.Elements() {
 		tokens, result := expression(element)
-		attributes = append(attributes, hclwrite.ObjectAttrTokens{Name: literal(key), Value: tokens})
+		attributes = append(attributes, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForValue(key), Value: tokens})
 		evaluated[key.AsString()] = result
 	}
 	return hclwrite.TokensForObject(attributes), cty.ObjectVal(evaluated)

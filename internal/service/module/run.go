@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -19,8 +17,9 @@ import (
 
 // run uploads and runs the planned module, and records in private state how that went.
 func (r *moduleResource) run(ctx context.Context, plan model, past history, operation string, private tfkit.PrivateState, diags *diag.Diagnostics) (Results, bool) {
-	ctx, cancel := plan.WithTimeout(api.WithSecrets(ctx, credentialsIn(plan.Source.ValueString())...), operation)
+	ctx, cancel := plan.WithTimeout(ctx, operation)
 	defer cancel()
+	defer plan.hideCredentials(diags)
 	keys, err := plan.fingerprint(ctx)
 	if tfkit.Failed(diags, "generate", "the root module", err) {
 		return Results{}, false
@@ -78,14 +77,4 @@ func (r *moduleResource) results(ctx context.Context, keys Keys, result runner.R
 		Status: types.StringValue(result.Status), HTMLURL: types.StringValue(result.URL),
 		Outputs: plain, SensitiveOutputs: sensitive,
 	}
-}
-
-var sourceCredential = regexp.MustCompile(`https?://(?:[^/:@]*:)?([^/]+)@|[?&]sshkey=([^&]+)`)
-
-// credentialsIn finds the secrets in a source, which the log of a failed download repeats.
-func credentialsIn(source string) (secrets []string) {
-	for _, found := range sourceCredential.FindAllStringSubmatch(source, -1) {
-		secrets = append(secrets, found[1]+found[2])
-	}
-	return secrets
 }
