@@ -1,0 +1,1 @@
+terraform import hcptf_configuration_version.app ws-CH5in3chf8RJjrVd/cv-ntv3HbhJqvFzamy7
