@@ -29,7 +29,7 @@ func (p Pool) tokensPath() string { return "agent-pools/" + p.ID + "/authenticat
 // AddToken makes a token, and returns its ID.
 func (p Pool) AddToken(description string) string {
 	p.env.T.Helper()
-	return p.env.API.Create(p.tokensPath(), "authentication-tokens", fmt.Sprintf(`{"description":%q}`, description)).ID()
+	return p.env.API.Create(p.tokensPath(), "agent-tokens", fmt.Sprintf(`{"description":%q}`, description)).ID()
 }
 
 // TokenIDs returns the pool's valid tokens, in order of ID.

@@ -113,11 +113,30 @@ func (a *API) Try(method, path, body string) (int, Object) {
 func (a *API) Do(method, path, body string) Object {
 	a.env.T.Helper()
 	status, reply := a.Try(method, path, body)
+	a.skipIfNoRoute(method, path, status, reply)
 	if status >= http.StatusBadRequest {
 		a.env.T.Fatalf("%s %s %s: status %d: %s", method, path, body, status, JSON(reply))
 	}
 	data, _ := reply["data"].(map[string]any)
 	return data
+}
+
+// skipIfNoRoute skips a test of a feature that a live server lacks. The API answers in JSON about
+// objects, so any other 404 is about the route.
+func (a *API) skipIfNoRoute(method, path string, status int, reply Object) {
+	a.env.T.Helper()
+	if a.env.Sandbox == nil && status == http.StatusNotFound && reply == nil {
+		a.env.T.Skipf("this server lacks %s %s", method, path)
+	}
+}
+
+// Require skips the test on a live server that lacks a collection of the organization, such as "projects".
+func (a *API) Require(collection string) {
+	a.env.T.Helper()
+	if a.env.Sandbox == nil {
+		status, reply := a.Try(http.MethodGet, a.In(collection), "")
+		a.skipIfNoRoute(http.MethodGet, a.In(collection), status, reply)
+	}
 }
 
 // Get reads one object.

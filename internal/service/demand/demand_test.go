@@ -17,6 +17,7 @@ func demandOf(name, poolID, arguments string) string {
 // On a live server the runs stay queued because the pools have no agent.
 func TestAccAgentPoolDemand(t *testing.T) {
 	env := acctest.New(t)
+	env.API.Require("runs")
 	if env.Sandbox != nil {
 		env.Sandbox.PauseAgents(true)
 	}

@@ -92,8 +92,8 @@ func TestAccNotificationImport(t *testing.T) {
 	create := func(attributes string) string {
 		return env.API.Create("workspaces/"+workspaceID+"/notification-configurations", "notification-configurations", attributes).ID()
 	}
-	hook := create(`{"name":"hook","destination-type":"generic","url":"https://hooks.example.com/a","token":"kept"}`)
-	slack := create(`{"name":"chat","destination-type":"slack","url":"https://hooks.example.com/b","triggers":["run:errored"]}`)
+	hook := create(`{"name":"hook","destination-type":"generic","enabled":false,"url":"https://hooks.example.com/a","token":"kept"}`)
+	slack := create(`{"name":"chat","destination-type":"slack","enabled":false,"url":"https://hooks.example.com/b","triggers":["run:errored"]}`)
 	env.ExpectImport(typeName, hook, create(`{"name":"mail","destination-type":"email","enabled":true}`), fmt.Sprintf(`{ id = %q }`, slack))
 
 	env.CLI().Write(config(workspaceID, `url = "https://hooks.example.com/a"`) + fmt.Sprintf("\nimport {\n to = %s\n id = %q\n}", address, hook)).

@@ -14,6 +14,7 @@ const address = "hcptf_project.test"
 
 func TestAccProject(t *testing.T) {
 	env := acctest.New(t)
+	env.API.Require("projects")
 	env.Test(
 		resource.TestStep{
 			Config: `

@@ -65,15 +65,21 @@ func TestAccRunPlanAndRefresh(t *testing.T) {
 	env := acctest.New(t)
 	workspace := env.RunnableWorkspace("app")
 	cli := env.CLI()
-	cli.Apply(runIn(workspace, `type = "plan"`, `target_addrs = ["terraform_data.one"]`) + fmt.Sprintf(`
+	result := cli.Write(runIn(workspace, `type = "plan"`, `target_addrs = ["terraform_data.one"]`) + fmt.Sprintf(`
 		resource "hcptf_run" "refresh" {
 		  workspace_id = %q
 		  type         = "refresh"
 		  depends_on   = [hcptf_run.test]
-		}`, workspace))
+		}`, workspace)).TryApply()
 	env.API.Expect("runs/"+cli.ID(address), map[string]string{"attributes.plan-only": "true", "attributes.status": "planned_and_finished"})
-	env.API.Expect("runs/"+cli.ID("hcptf_run.refresh"), map[string]string{"attributes.refresh-only": "true"})
 	acctest.Equal(t, "the additions", cli.Attribute(address, "resource_additions"), "1")
+	if env.Sandbox == nil && strings.Contains(result.Output, `its type is "apply" instead of "refresh"`) {
+		acctest.Equal(t, "whether anything was applied", env.API.Exists("workspaces/"+workspace+"/current-state-version"), false)
+		t.Skip("this server lacks refresh-only runs")
+	}
+	result.OK()
+	cli.ExpectEmptyPlan()
+	env.API.Expect("runs/"+cli.ID("hcptf_run.refresh"), map[string]string{"attributes.refresh-only": "true"})
 }
 
 func TestAccRunOfBrokenCode(t *testing.T) {
