@@ -29,6 +29,12 @@ func (e *Env) RunnableWorkspace(name string) string {
 func (a *API) Runs(workspaceID string) []Object {
 	a.env.T.Helper()
 	runs := a.List("workspaces/" + workspaceID + "/runs?filter%5Boperation%5D=plan_only,plan_and_apply,refresh_only,destroy,empty_apply")
+	// OTF takes that filter to mean plan-only runs alone, and lists every run without it.
+	if !slices.ContainsFunc(runs, func(run Object) bool { return run.Text("attributes.plan-only") != "true" }) {
+		if unfiltered := a.List("workspaces/" + workspaceID + "/runs"); len(unfiltered) > len(runs) {
+			runs = unfiltered
+		}
+	}
 	slices.Reverse(runs)
 	return runs
 }

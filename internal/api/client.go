@@ -68,8 +68,15 @@ func (c *Client) DefaultOrganization() (name string, known bool) {
 func (c *Client) Timing() Timing { return c.config.Timing }
 
 // WorkspaceURL is the workspace's page in a browser.
-func (c *Client) WorkspaceURL(organization, name string) string {
-	return "https://" + c.config.Hostname + "/" + route("app", organization, "workspaces", name)
+func (c *Client) WorkspaceURL(w Workspace) string {
+	if w.onOTF {
+		return c.page("organizations", w.Organization, "workspaces", w.Name)
+	}
+	return c.page(w.Organization, "workspaces", w.Name)
+}
+
+func (c *Client) page(segments ...string) string {
+	return "https://" + c.config.Hostname + "/app/" + route(segments...)
 }
 
 // connection is what the first request finds out, or why it could not.

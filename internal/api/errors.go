@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 )
 
@@ -184,8 +185,11 @@ func describeErrorObject(raw json.RawMessage) string {
 	if json.Unmarshal(raw, &text) == nil {
 		return text
 	}
-	var object struct{ Title, Detail string }
+	var object struct{ Status, Title, Detail string }
 	_ = json.Unmarshal(raw, &object) // Whatever did decode is still worth showing.
+	if status, _ := strconv.Atoi(object.Status); object.Detail != "" && object.Title == http.StatusText(status) {
+		return object.Detail // The error names the status already.
+	}
 	if object.Title == "" || object.Detail == "" || strings.EqualFold(object.Title, object.Detail) {
 		return max(object.Title, object.Detail)
 	}

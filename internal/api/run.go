@@ -25,6 +25,7 @@ type RunAttributes struct {
 	RunOptions
 
 	Status     string     `json:"status"`
+	Source     string     `json:"source"`
 	HasChanges bool       `json:"has-changes"`
 	CreatedAt  time.Time  `json:"created-at"`
 	CanceledAt time.Time  `json:"canceled-at"`
@@ -114,7 +115,10 @@ func (c *Client) Run(ctx context.Context, id string) (Run, error) {
 
 // RunURL is the run's page in a browser.
 func (c *Client) RunURL(w Workspace, runID string) string {
-	return c.WorkspaceURL(w.Organization, w.Name) + "/" + route("runs", runID)
+	if w.onOTF {
+		return c.page("runs", runID)
+	}
+	return c.WorkspaceURL(w) + "/" + route("runs", runID)
 }
 
 // CreateRun queues a run once. After a lost reply it knows the run by its message.
@@ -138,7 +142,7 @@ func (c *Client) CreateRun(ctx context.Context, workspaceID, configurationVersio
 			if !inDoubt {
 				return nil, nil // A plain refusal is not worth a request to the run list.
 			}
-			return c.runsWithMessage(ctx, workspaceID, options.Message)
+			return c.runsMadeWith(ctx, workspaceID, configurationVersionID, options)
 		},
 		identify: func(r Run) (string, time.Time) { return r.ID, r.CreatedAt },
 	})

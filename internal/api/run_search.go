@@ -9,7 +9,14 @@ import (
 
 // The run lists allow 30 requests a minute, so everything here avoids them where it can.
 
-const everyOperation = "plan_only,plan_and_apply,save_plan,refresh_only,destroy,empty_apply"
+// runsOfKind selects the plan-only runs, or else the rest, which are listed by default. A filter
+// that names every operation would do for both, but some servers answer that with no run at all.
+func runsOfKind(planOnly bool) url.Values {
+	if planOnly {
+		return url.Values{"filter[operation]": {"plan_only"}}
+	}
+	return url.Values{}
+}
 
 // CurrentRun reads the run that holds the workspace, or that ran last. Its ID is blank if there is none.
 func (c *Client) CurrentRun(ctx context.Context, w Workspace) (Run, error) {
@@ -33,10 +40,9 @@ func (c *Client) ClaimRun(id string) bool {
 	return !taken
 }
 
-// UnfinishedRuns lists the runs of a workspace that have not ended.
+// UnfinishedRuns lists the runs of a workspace that have not ended. It may leave out plan-only ones.
 func (c *Client) UnfinishedRuns(ctx context.Context, workspaceID string) ([]Run, error) {
-	query := url.Values{"filter[status_group]": {"non_final"}, "filter[operation]": {everyOperation}}
-	return c.unfinishedRunsAt(ctx, route("workspaces", workspaceID, "runs"), query)
+	return c.unfinishedRunsAt(ctx, route("workspaces", workspaceID, "runs"), false)
 }
 
 // EarlierPlans lists the plan-only runs of a workspace that were under way when this process first
@@ -50,10 +56,9 @@ func (c *Client) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
 	stored, _ := c.earlierPlans.Load(w.Organization)
 	plans, listed := stored.([]Run)
 	if !listed {
-		query := url.Values{"filter[status_group]": {"non_final"}, "filter[operation]": {"plan_only"}}
-		plans, err = c.unfinishedRunsAt(ctx, route("organizations", w.Organization, "runs"), query)
+		plans, err = c.unfinishedRunsAt(ctx, route("organizations", w.Organization, "runs"), true)
 		if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrForbidden) {
-			return c.UnfinishedRuns(ctx, w.ID)
+			return c.unfinishedRunsAt(ctx, route("workspaces", w.ID, "runs"), true)
 		}
 		if err != nil {
 			return nil, err
@@ -63,7 +68,9 @@ func (c *Client) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
 	return slices.DeleteFunc(slices.Clone(plans), func(r Run) bool { return r.WorkspaceID != w.ID }), nil
 }
 
-func (c *Client) unfinishedRunsAt(ctx context.Context, path string, query url.Values) ([]Run, error) {
+func (c *Client) unfinishedRunsAt(ctx context.Context, path string, planOnly bool) ([]Run, error) {
+	query := runsOfKind(planOnly)
+	query.Set("filter[status_group]", "non_final")
 	fetch := objectPages(ctx, c, path, query, newRun)
 	return Collect(pages(func(page int) ([]Run, int, error) {
 		runs, next, err := fetch(page)
@@ -72,17 +79,31 @@ func (c *Client) unfinishedRunsAt(ctx context.Context, path string, query url.Va
 	}))
 }
 
-// runsWithMessage finds a run that was made a moment ago.
-func (c *Client) runsWithMessage(ctx context.Context, workspaceID, message string) ([]Run, error) {
+// runsMadeWith finds a run that was made a moment ago.
+func (c *Client) runsMadeWith(ctx context.Context, workspaceID, configurationVersionID string, options RunOptions) ([]Run, error) {
+	matches := func(r Run) bool {
+		if r.Message != "" {
+			return r.Message == options.Message
+		}
+		// Where the server keeps no message, the rest of the request has to tell.
+		return r.Source == "tfe-api" && (configurationVersionID == "" || r.ConfigurationVersionID == configurationVersionID) && r.sameWork(options)
+	}
 	w, err := c.WorkspaceStatus(ctx, workspaceID)
 	if err != nil {
 		return nil, err
 	}
 	current, err := c.CurrentRun(ctx, w)
-	if err != nil || current.Message == message && !current.Finished() && !c.CreatedHere(current.ID) {
+	if err != nil || current.Message == options.Message && !current.Finished() && !c.CreatedHere(current.ID) {
 		return []Run{current}, err
 	}
-	query := url.Values{"filter[operation]": {everyOperation}}
-	newest, _, err := objectPages(ctx, c, route("workspaces", workspaceID, "runs"), query, newRun)(1)
-	return slices.DeleteFunc(newest, func(r Run) bool { return r.Message != message }), err
+	newest, _, err := objectPages(ctx, c, route("workspaces", workspaceID, "runs"), runsOfKind(options.PlanOnly), newRun)(1)
+	return slices.DeleteFunc(newest, func(r Run) bool { return !matches(r) }), err
+}
+
+// sameWork leaves out refresh-only, which such a server drops too.
+func (o RunOptions) sameWork(other RunOptions) bool {
+	lacks := func(variable RunVariable) bool { return !slices.Contains(o.Variables, variable) }
+	return o.AutoApply == other.AutoApply && o.PlanOnly == other.PlanOnly && o.Destroy == other.Destroy &&
+		slices.Equal(o.TargetAddrs, other.TargetAddrs) && slices.Equal(o.ReplaceAddrs, other.ReplaceAddrs) &&
+		len(o.Variables) == len(other.Variables) && !slices.ContainsFunc(other.Variables, lacks)
 }

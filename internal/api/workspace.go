@@ -25,6 +25,8 @@ type Workspace struct {
 
 	// variables is nil unless the reply held all of the workspace's variables.
 	variables map[string]Variable
+	// onOTF is true where pages have other addresses than on HCP Terraform.
+	onOTF bool
 }
 
 // WorkspaceAttributes are the plain fields of a Workspace.
@@ -104,6 +106,8 @@ func newWorkspace(data object[WorkspaceAttributes], index included) Workspace {
 		variables:                     index.variables(related),
 	}
 	w.AgentPoolID = cmp.Or(related["agent-pool"].one().ID, w.AgentPoolID)
+	// Terraform Enterprise had projects and links to pages before it had inheritance.
+	w.onOTF = w.SettingOverwrites != nil && w.ProjectID == "" && data.Links["self-html"] == nil
 	return w
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // ForceDeleteWorkspace deletes a workspace whatever it manages. It destroys no infrastructure.
@@ -35,8 +36,18 @@ func (c *Client) workspaceDeleted(ctx context.Context, err error, organization, 
 
 // checkAndDelete stands in for safe deletion on a server that lacks it.
 func (c *Client) checkAndDelete(ctx context.Context, organization string, w Workspace) error {
-	if w.Locked {
-		return &Error{Kind: ErrConflict, Reason: "the workspace is locked"}
+	// Such a server may release a run's lock only a moment after the run has ended.
+	for deadline := time.Now().Add(c.config.Timing.Grace); w.Locked; {
+		if w.CurrentRunID == "" || time.Now().After(deadline) {
+			return &Error{Kind: ErrConflict, Reason: "the workspace is locked"}
+		}
+		err := Sleep(ctx, c.config.Timing.Poll)
+		if err == nil {
+			w, err = c.WorkspaceStatus(Polling(ctx), w.ID)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	count, err := c.CountManagedResources(ctx, w)
 	if err != nil {

@@ -79,10 +79,25 @@ func (c *Client) workspaces(ctx context.Context, organization string, filter Wor
 	return where(pages(func(number int) ([]Workspace, int, error) {
 		page, err := c.workspacePage(ctx, organization, filter.query(), number, withVariables)
 		for i := 0; err == nil && i < len(page.workspaces); i++ {
-			page.workspaces[i], err = c.withWorkspaceTags(ctx, page.workspaces[i])
+			if page.workspaces[i], err = c.withWorkspaceTags(ctx, page.workspaces[i]); err == nil {
+				err = c.checkFilter(filter, page.workspaces[i])
+			}
 		}
 		return page.workspaces, page.next, err
 	}), filter.matches)
+}
+
+// checkFilter refuses a filter that nothing on this server could match. An empty answer would
+// pass for a true one.
+func (c *Client) checkFilter(filter WorkspaceFilter, sample Workspace) error {
+	switch {
+	case filter.ProjectID != "" && sample.ProjectID == "":
+		return &Error{Kind: ErrInvalid, Reason: "this server has no projects", Advice: "Remove project_id."}
+	case len(filter.Tags) > 0 && c.features.noTagBindings.Load():
+		return &Error{Kind: ErrInvalid, Reason: "this server has no key/value tags", Advice: "Use tag_names in place of tags."}
+	default:
+		return nil
+	}
 }
 
 type workspacePage struct {

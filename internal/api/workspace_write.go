@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 	"time"
@@ -64,6 +66,9 @@ func (c *Client) writeWorkspace(ctx context.Context, method, path string, change
 		related["tags"] = relate(flatTags(change.TagNames))
 	}
 	got, err := writeObject[WorkspaceAttributes](ctx, c, method, path, object[*WorkspaceChange]{Type: "workspaces", Attributes: &change, Relationships: related})
+	if Mentions(err, "engine version") {
+		err = fmt.Errorf("%w.\n\nOn this server terraform_version is \"latest\" or an exact version, not a constraint", err)
+	}
 	return newWorkspace(got.Data, nil), err
 }
 
@@ -85,6 +90,26 @@ func (c *Client) CreateWorkspace(ctx context.Context, organization string, chang
 // UpdateWorkspace sends change and returns the result.
 func (c *Client) UpdateWorkspace(ctx context.Context, id string, change WorkspaceChange) (Workspace, error) {
 	return c.writeWorkspace(ctx, http.MethodPatch, route("workspaces", id), change)
+}
+
+// CopyDefaultExecution stands in for inheritance on a server that lacks it: it gives the workspace
+// the mode and pool that a new one would get.
+func (c *Client) CopyDefaultExecution(ctx context.Context, w Workspace) (Workspace, error) {
+	got, err := getObject[struct {
+		Mode string `json:"default-execution-mode"`
+	}](ctx, c, route("organizations", w.Organization), nil)
+	if err != nil {
+		return Workspace{}, fmt.Errorf("reading the organization's default execution mode: %w", err)
+	}
+	mode, poolID := cmp.Or(got.Data.Attributes.Mode, "remote"), got.Data.Relationships["default-agent-pool"].one().ID
+	if w.ExecutionMode == mode && (mode != "agent" || w.AgentPoolID == poolID) {
+		return w, nil
+	}
+	change := WorkspaceChange{ExecutionMode: &mode}
+	if mode == "agent" {
+		change.AgentPoolID = &poolID
+	}
+	return c.UpdateWorkspace(ctx, w.ID, change)
 }
 
 // WorkspaceTags reads a workspace's key/value tags afresh.

@@ -40,7 +40,7 @@ type Behaviour struct {
 func BehaviourAttributes(operations ...string) map[string]schema.Attribute {
 	notNegative := []validator.Int64{int64validator.AtLeast(0)}
 	return map[string]schema.Attribute{
-		"message": tfkit.OptionalString("Message of the run, to which a short key is appended. Defaults to one that names this provider."),
+		"message": tfkit.OptionalString("Message of the run, to which a short key is appended. Defaults to one that names this provider. OTF keeps no messages."),
 		"wait": tfkit.Bool("Wait for the run to end. With `false` the run is only queued, and `max_resource_destructions` and `retries` "+
 			"are refused.", true),
 		"confirm": tfkit.Choice("Who confirms the plan: the provider, or a person, whatever the workspace's `auto_apply` says. "+

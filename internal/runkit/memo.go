@@ -20,6 +20,8 @@ const memoKey = "run"
 type memo struct {
 	RunID     string    `json:"id"`
 	CreatedAt time.Time `json:"created_at"`
+	// Mark is that of the run's request, which not every server keeps.
+	Mark string `json:"mark,omitempty"`
 	// Unseen marks a run that was given up on before it ended.
 	Unseen bool `json:"unseen,omitempty"`
 	// Failed is one reason to run again. Outlived, the rerun_after that the run is older than, is the other.

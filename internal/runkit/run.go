@@ -20,7 +20,7 @@ import (
 // Run carries out a request and reports any failure. The result names the run, if there is one,
 // even then. private is the response's, and may be nil where there is no state.
 func Run(ctx context.Context, client *api.Client, request runner.Request, private Private, diags *diag.Diagnostics) (runner.Result, bool) {
-	if private != nil {
+	if private != nil && recall(ctx, private).Mark == request.Mark() {
 		request.ResumeID = cmp.Or(request.ResumeID, UnseenRun(ctx, private))
 	}
 	result, err := runner.Run(ctx, client, request)
@@ -31,6 +31,7 @@ func Run(ctx context.Context, client *api.Client, request runner.Request, privat
 			last = recall(ctx, private)
 		}
 		last.RunID, last.CreatedAt, last.Unseen = result.ID, result.CreatedAt, err != nil && !result.Finished()
+		last.Mark = request.Mark()
 		remember(ctx, private, last, diags)
 	}
 	return result, !tfkit.Failed(diags, "complete a run in", workspaceLabel(result.Workspace, request.WorkspaceID), err)

@@ -55,7 +55,11 @@ func (j *job) obstacleIn(w api.Workspace, current api.Run) obstacle {
 	} else if !ours && !current.AutoApply && (current.Actions.Confirmable || restsAtEstimate(current)) {
 		o.needsPerson, doing = true, "waits for a person to confirm it"
 	}
-	o.description = fmt.Sprintf("run %s (%q, %s) is ahead and %s", current.ID, current.Message, j.client.RunURL(w, current.ID), doing)
+	about := j.client.RunURL(w, current.ID)
+	if current.Message != "" {
+		about = fmt.Sprintf("%q, %s", current.Message, about)
+	}
+	o.description = fmt.Sprintf("run %s (%s) is ahead and %s", current.ID, about, doing)
 	return o
 }
 

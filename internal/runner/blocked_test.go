@@ -19,7 +19,7 @@ func TestRunAheadThatWaitsForAPerson(t *testing.T) {
 		ahead := f.API.QueueRun(f.workspace, `{"message":"theirs"}`)
 		f.API.AwaitRun(f.workspace, "planned")
 		f.ExpectNoWrites(func() {
-			f.run(runner.Request{}).fails(ahead+` \("theirs", https://\S+\) is ahead and waits for a person`, "when_blocked")
+			f.run(runner.Request{}).fails(ahead+` \(("theirs", )?https://\S+\) is ahead and waits for a person`, "when_blocked")
 			f.run(behaving(runner.Behaviour{Detach: true})).fails(ahead)
 		})
 		f.run(runner.Request{Mode: runner.ModePlan}).ends("planned_and_finished")

@@ -25,6 +25,9 @@ const (
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
+// errorSummary is the line in which some servers repeat the errors above it.
+var errorSummary = regexp.MustCompile(`^Error: (executing \w+: )?exit status \d+: Error: `)
+
 // Explain says why a run failed, with the errors in its log or the checks that stopped it.
 func Explain(ctx context.Context, client *api.Client, run api.Run) string {
 	text := fmt.Sprintf("run %s ended as %s", run.ID, run.Status)
@@ -119,7 +122,7 @@ func errorLines(lines []logLine) (picked []string) {
 		} else if strings.HasPrefix(strings.TrimSpace(line.text), "Error:") {
 			inError = true
 		}
-		if inError {
+		if inError && (len(picked) == 0 || !errorSummary.MatchString(line.text)) {
 			picked = append(picked, line.text)
 		}
 	}

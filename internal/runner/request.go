@@ -98,8 +98,8 @@ type Request struct {
 	TargetAddrs, ReplaceAddrs []string
 	AllowEmptyApply           bool
 
-	// ResumeID names a run whose end was never seen. If it has the same key, it is taken up even
-	// though it may have succeeded since.
+	// ResumeID names a run of the same Mark whose end was never seen. It is taken up even though it
+	// may have succeeded since.
 	ResumeID string
 	// Progress, if set, is given each change of status and each line of the logs.
 	Progress func(line string)

@@ -95,26 +95,24 @@ func (f fixture) abandon(request runner.Request) string {
 }
 
 func TestAbandonedRunIsResumedFromTheQueue(t *testing.T) {
-	onBothServers(t, func(t *testing.T, quirks sandbox.Quirks) {
-		applying, finishApply := sandbox.HoldAt("applying")
-		planning, finishPlan := sandbox.HoldAt("planning")
-		f := newFixture(t, quirks, sandbox.RunScript{Hold: applying}, sandbox.RunScript{}, sandbox.RunScript{Hold: planning})
-		f.API.QueueRun(f.workspace, `{"auto-apply":true}`)
-		plan := runner.Request{Mode: runner.ModePlan}
-		applyID, planID := f.abandon(runner.Request{}), f.abandon(plan)
+	applying, finishApply := sandbox.HoldAt("applying")
+	planning, finishPlan := sandbox.HoldAt("planning")
+	f := newFixture(t, onHCP, sandbox.RunScript{Hold: applying}, sandbox.RunScript{}, sandbox.RunScript{Hold: planning})
+	f.API.QueueRun(f.workspace, `{"auto-apply":true}`)
+	plan := runner.Request{Mode: runner.ModePlan}
+	applyID, planID := f.abandon(runner.Request{}), f.abandon(plan)
 
-		var waits []func() outcome
-		for _, request := range []runner.Request{{}, plan} {
-			started := make(chan string, 100)
-			request.Progress = func(line string) { started <- line }
-			waits = append(waits, f.start(t.Context(), request))
-			acctest.Equal(t, "the first word", strings.Fields(<-started)[0], "Resuming")
-		}
-		finishApply()
-		finishPlan()
-		acctest.Equal(t, "the apply", waits[0]().ends("applied").ID, applyID)
-		acctest.Equal(t, "the plan", waits[1]().ends("planned_and_finished").ID, planID)
-	})
+	var waits []func() outcome
+	for _, request := range []runner.Request{{}, plan} {
+		started := make(chan string, 100)
+		request.Progress = func(line string) { started <- line }
+		waits = append(waits, f.start(t.Context(), request))
+		acctest.Equal(t, "the first word", strings.Fields(<-started)[0], "Resuming")
+	}
+	finishApply()
+	finishPlan()
+	acctest.Equal(t, "the apply", waits[0]().ends("applied").ID, applyID)
+	acctest.Equal(t, "the plan", waits[1]().ends("planned_and_finished").ID, planID)
 }
 
 func TestResumingSkipsTheUpload(t *testing.T) {

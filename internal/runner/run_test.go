@@ -28,7 +28,7 @@ func TestRunIsCreatedUnconfirmedAndBoundToItsCode(t *testing.T) {
 		got := f.run(behaving(runner.Behaviour{Message: "release"})).ends("applied")
 		f.API.Expect("runs/"+got.ID, map[string]string{"attributes.auto-apply": "false", "relationships.configuration-version.data.id": code})
 		acctest.Equal(t, "the counts", *got.Counts, api.Counts{Additions: 3, Changes: 2, Destructions: 1})
-		acctest.Equal(t, "the message's start", strings.HasPrefix(got.Message, "release [hcptf:"), true)
+		acctest.Equal(t, "the message's start", strings.HasPrefix(got.Message, "release [hcptf:"), !quirks.OTF)
 		acctest.Equal(t, "confirmations", f.Count(http.MethodPost, confirmPath), 1)
 		acctest.Equal(t, "run lists", f.Count(http.MethodGet, runListPath), 0)
 	})
@@ -161,7 +161,7 @@ func TestFailureShowsTheLogAndRunsOnce(t *testing.T) {
 				`{"@level":"error","@message":"Error: No quota","diagnostic":{"detail":"Ask for more.","range":{"filename":"vm.tf","start":{"line":7}}}}`})
 		for _, says := range []string{"plan says: Error: Bad thing on main.tf line 3", "apply says: Error: No quota on vm.tf line 7 Ask for more."} {
 			got := f.run(runner.Request{})
-			got.fails(says, "/app/sandbox/workspaces/app/runs/"+got.ID)
+			got.fails(says, "/app/(sandbox/workspaces/app/)?runs/"+got.ID)
 		}
 		f.API.ExpectRuns(f.workspace, "errored", "errored")
 	})

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,8 @@ func (j *job) abandonedRun(ctx context.Context, current api.Run) (api.Run, error
 		if err != nil && !errors.Is(err, api.ErrNotFound) {
 			return api.Run{}, err
 		}
+		// Where the server keeps no message, the caller's word for the key stands.
+		run.Message = cmp.Or(run.Message, j.request.Mark())
 		if err == nil && (api.RunSucceeded(run.Status) && j.isMine(run) || j.isResumable(run)) && j.client.ClaimRun(run.ID) {
 			return run, nil
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 )
 
 const (
@@ -41,7 +42,11 @@ func (s *Server) configurationRoutes() {
 	s.route("POST workspaces/{id}/configuration-versions", with(s.findWorkspace, s.createConfiguration), notOrgToken)
 	s.route("GET workspaces/{id}/configuration-versions", with(s.findWorkspace, func(c *call, w *workspace) (*reply, error) {
 		wanted, includeErr := c.includes("ingress_attributes", "run")
-		page, doc, err := paginate(c, newestFirst(w.configurations))
+		listed := newestFirst(w.configurations)
+		if s.quirks.OTF {
+			listed = w.configurations // It promises no order, and this is the usual one.
+		}
+		page, doc, err := paginate(c, listed)
 		if err = firstError(includeErr, err); err != nil {
 			return nil, err
 		}
@@ -72,6 +77,9 @@ func (s *Server) configurationRoutes() {
 
 func (s *Server) addConfiguration(w *workspace) *configurationVersion {
 	cv := &configurationVersion{record: newRecord("cv"), workspace: w, status: configurationPending, timestamps: statusTimestamps{}}
+	if s.quirks.OTF {
+		cv.timestamps["queued-at"] = time.Now().UTC().Format(time.RFC3339Nano)
+	}
 	s.configurations[cv.id] = cv
 	w.configurations = append(w.configurations, cv)
 	return cv

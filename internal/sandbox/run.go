@@ -144,7 +144,12 @@ func (s *Server) createRun(c *call) (*reply, error) {
 	if err := firstError(s.changeVersion(&options.terraformVersion, in.TerraformVersion), s.checkRun(w, cv, options, in)); err != nil {
 		return nil, err
 	}
-	return created(s.renderRun(s.addRun(w, cv, c.caller.user, options))), nil
+	r := s.addRun(w, cv, c.caller.user, options)
+	echo := s.renderRun(r)
+	if s.quirks.OTF {
+		r.message = "" // Only this reply has it.
+	}
+	return created(echo), nil
 }
 
 func (s *Server) checkRun(w *workspace, cv *configurationVersion, o runOptions, in runInput) error {

@@ -68,7 +68,11 @@ func (c *call) runFilter() (func(*run) bool, error) {
 	status, operation, source := allows("filter[status]"), allows("filter[operation]"), allows("filter[source]")
 	workspaceName, poolName := allows("filter[workspace_names]"), allows("filter[agent_pool_names]")
 	if c.quirks.OTF {
-		return func(r *run) bool { return status(r.status) }, nil
+		// Naming plan_only hides every other run, naming save_plan hides all, and the rest are ignored.
+		operations := c.list("filter[operation]")
+		return func(r *run) bool {
+			return status(r.status) && (r.planOnly || !slices.Contains(operations, "plan_only")) && !slices.Contains(operations, "save_plan")
+		}, nil
 	}
 	inGroup, known := map[string]func(*run) bool{
 		"":            func(*run) bool { return true },

@@ -100,6 +100,9 @@ func (s *Server) createWorkspace(c *call, org *organization) (*reply, error) {
 		autoDestroy: autoDestroy{inherits: !s.quirks.OTF},
 		sourceName:  data.Attributes.SourceName, sourceURL: data.Attributes.SourceURL,
 	}
+	if s.quirks.OTF {
+		w.execution = org.execution // A copy, which follows no later change.
+	}
 	tags, err := linkedMany[flatTagInput](data.Related, "tags", "tags")
 	if err != nil {
 		return nil, err

@@ -132,8 +132,10 @@ func (s *Server) changeVersion(target *string, version field[string]) error {
 	switch {
 	case value == "latest", releasedVersion.MatchString(value), s.quirks.OTF && exactVersion.MatchString(value):
 		*target = value
-	case s.quirks.OTF, exactVersion.MatchString(value), !versionConstraint.MatchString(value):
-		return invalid("terraform-version", "Terraform version is not an available version or a valid constraint").onOTF(http.StatusUnprocessableEntity)
+	case s.quirks.OTF:
+		return statusProblem(http.StatusUnprocessableEntity, "error unmarshalling request parameters: invalid engine version")
+	case exactVersion.MatchString(value), !versionConstraint.MatchString(value):
+		return invalid("terraform-version", "Terraform version is not an available version or a valid constraint")
 	case s.quirks.ResolveVersionConstraints:
 		*target = s.opts.TerraformVersion
 	default:

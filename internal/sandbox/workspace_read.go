@@ -198,7 +198,7 @@ func (s *Server) renderWorkspace(w *workspace) resource {
 	if w.sshKey != nil {
 		r.Relationships["ssh-key"] = toOne("ssh-keys", w.sshKey.id)
 	}
-	if w.lock != nil {
+	if w.lock != nil && !s.quirks.OTF {
 		r.Relationships["locked-by"] = w.lock.holder()
 	}
 	s.linkHistory(w, r.Relationships)

@@ -71,7 +71,7 @@ func (d *workspaceDataSource) Read(ctx context.Context, req datasource.ReadReque
 		return
 	}
 	m.Found(w.ID, w.Name, w.Organization)
-	m.HTMLURL = types.StringValue(d.Client.WorkspaceURL(w.Organization, w.Name))
+	m.HTMLURL = types.StringValue(d.Client.WorkspaceURL(w))
 	m.Description = types.StringValue(w.Description)
 	m.ProjectID = tfkit.NullIfBlank(w.ProjectID)
 	m.TerraformVersion = types.StringValue(w.TerraformVersion)

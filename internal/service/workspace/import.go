@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -48,6 +49,9 @@ func parseLocation(text string) (host, organization, name string) {
 	}
 	host, err = api.NormalizeHostname(address.Host)
 	parts := strings.Split(address.Path, "/")
+	if len(parts) > 5 && parts[2] == "organizations" && parts[4] == "workspaces" {
+		parts = slices.Delete(parts, 2, 3) // OTF's form.
+	}
 	if err != nil || len(parts) < 5 || parts[1] != "app" || !tfkit.IsName(parts[2]) || parts[3] != "workspaces" || !tfkit.IsName(parts[4]) {
 		return "", "", ""
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -68,7 +69,7 @@ func (m model) observed(client *api.Client, w api.Workspace) model {
 	m.ID = types.StringValue(w.ID)
 	m.Organization = tfkit.SameName(m.Organization, w.Organization)
 	m.Name = types.StringValue(w.Name)
-	m.HTMLURL = types.StringValue(client.WorkspaceURL(w.Organization, w.Name))
+	m.HTMLURL = types.StringValue(client.WorkspaceURL(w))
 	m.Description = types.StringValue(w.Description)
 	m.ProjectID = tfkit.NullIfBlank(w.ProjectID)
 	m.SSHKeyID = tfkit.KeepBlank(m.SSHKeyID, w.SSHKeyID)
@@ -102,8 +103,10 @@ func satisfies(reported, constraint string) bool {
 
 // observedExecution returns the workspace's own mode and pool; the server reports the effective ones.
 func (m model) observedExecution(w api.Workspace) (mode, pool types.String) {
-	// Where the server cannot say, a mode is the workspace's own if it was configured or, on import, is unusual.
-	own := !m.ExecutionMode.IsNull() || m.EffectiveExecutionMode.IsNull() && w.ExecutionMode != "remote"
+	// Where the server cannot say, a mode is the workspace's own if it was configured, or is not
+	// the one last seen, which on import is taken to be the usual one.
+	lastSeen := cmp.Or(m.EffectiveExecutionMode.ValueString(), "remote")
+	own := !m.ExecutionMode.IsNull() || !m.EffectiveExecutionMode.IsUnknown() && w.ExecutionMode != lastSeen
 	if w.CanInherit() {
 		own = w.SettingOverwrites.ExecutionMode
 	}

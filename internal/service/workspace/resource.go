@@ -45,6 +45,7 @@ func (r *workspaceResource) Create(ctx context.Context, req resource.CreateReque
 	if workspace.ID != "" {
 		w.seeWithTags(workspace)
 		if exists {
+			w.current.ExecutionMode, w.current.AgentPoolID = model{ExecutionMode: plan.ExecutionMode, AgentPoolID: plan.AgentPoolID}.observedExecution(workspace)
 			defer tfkit.Adopted(ctx, resp, plan.label(), w.current)
 			plan.refuseNewSource(w.current, &resp.Diagnostics)
 		}

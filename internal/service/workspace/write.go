@@ -91,9 +91,8 @@ func (w *write) settings(ctx context.Context) error {
 		}
 		workspace, err := w.client.UpdateWorkspace(ctx, id, change)
 		inherits := change.SettingOverwrites != nil && !change.SettingOverwrites.ExecutionMode
-		if err == nil && inherits && !workspace.CanInherit() && workspace.ExecutionMode != "remote" {
-			// This server has nothing to inherit from, so the default is spelled out.
-			workspace, err = w.client.UpdateWorkspace(ctx, id, api.WorkspaceChange{ExecutionMode: new("remote")})
+		if err == nil && inherits && !workspace.CanInherit() {
+			workspace, err = w.client.CopyDefaultExecution(ctx, workspace)
 		}
 		if err := w.see(workspace, err); err != nil {
 			return w.explainPool(ctx, change, err)
