@@ -74,7 +74,7 @@ for cli in "$terraform" "$tofu"; do
 	# shellcheck disable=SC2016 # The inner shell expands $0.
 	"$provider" sandbox --cli "$cli" -- sh -ec '
 		"$0" init -input=false
-		"$0" apply -input=false -auto-approve
+		"$0" apply -input=false -auto-approve -no-color
 		"$0" plan -input=false -detailed-exitcode' "$cli" >"$work/log" 2>&1 || {
 		cat "$work/log" >&2
 		fail "$cli could not apply examples/platform in one go with $archive"

@@ -50,11 +50,11 @@ func TestPollsStayWithinTheRunListAllowance(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for runs, pages := range map[int64]time.Duration{0: 1, 99: 1, 101: 2, 950: 10} {
+	for runs, pages := range map[int64]float64{0: 1, 99: 1, 101: 2, 950: 10} {
 		p := poller{client: client, interval: time.Millisecond}
 		pause := p.pause(map[string]reading{"pool": {demand: Demand{Runs: runs}}})
-		if perMinute := pages * time.Minute / pause; perMinute > 30 || perMinute < 25 {
-			t.Errorf("%d runs take %d requests a minute, want close to 30 and no more", runs, perMinute)
+		if perMinute := pages / pause.Minutes(); perMinute > 30 || perMinute < 25 {
+			t.Errorf("%d runs take %.1f requests a minute, want close to 30 and no more", runs, perMinute)
 		}
 	}
 }
