@@ -196,7 +196,10 @@ func TestRenamedPoolKeepsItsValuesAndStopsNoOther(t *testing.T) {
 	e := start(env, "--agent-pool=old,other")
 	e.await(desired(renamed), "1")
 
-	env.API.Patch("agent-pools/"+renamed.ID, "agent-pools", `{"name":"new"}`)
+	// The worst moment is after the pool was looked up, and before its runs are listed.
+	env.Sandbox.Inject(sandbox.Fault{Path: runList, Times: 1, Hook: func(*http.Request) {
+		env.API.Patch("agent-pools/"+renamed.ID, "agent-pools", `{"name":"new"}`)
+	}})
 	e.logged(`agent pool \\"old\\" was not found`)
 	other.QueueRun(other.AddWorkspace("app"), `{}`, "plan_queued")
 	e.await(desired(other), "1")

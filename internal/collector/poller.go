@@ -63,33 +63,41 @@ func (p *poller) pause(readings map[string]reading) time.Duration {
 	return max(p.interval, time.Duration(runs/runsPerPage+1)*p.client.Timing().Minute/pagesPerMinute)
 }
 
-// poll returns the pools that it could read, and why it could not read the others. It looks them
-// up every time: the run list filters by name, and would be empty for a pool that was renamed.
+// poll returns the pools that it could read, and why it could not read the others. The run list
+// filters by name and is empty for a pool that was renamed, so pools are looked up before and after.
 func (p *poller) poll(ctx context.Context) (map[string]reading, error) {
+	before, err := p.findPools(ctx)
+	if len(before) == 0 {
+		return nil, err
+	}
+	runs, listErr := p.client.PoolRuns(ctx, p.organization, slices.Collect(maps.Values(before)))
+	if listErr != nil {
+		return nil, errors.Join(err, fmt.Errorf("listing the runs of %s: %w", p.organization, listErr))
+	}
+
+	after, err := p.findPools(ctx)
+	readings := map[string]reading{}
+	for given, pool := range after {
+		if pool.ID == before[given].ID && pool.Name == before[given].Name {
+			readings[given] = reading{pool, DemandOf(runs[pool.ID])}
+		}
+	}
+	return readings, err
+}
+
+// findPools returns the pools that exist, by the name or ID given, and an error for the others.
+func (p *poller) findPools(ctx context.Context) (map[string]api.AgentPool, error) {
 	all, err := api.Collect(p.client.AgentPools(ctx, p.organization))
 	if err != nil {
 		return nil, fmt.Errorf("listing the agent pools of %s: %w", p.organization, err)
 	}
-	var missing error
 	found := map[string]api.AgentPool{}
 	for _, given := range p.pools {
 		if i := slices.IndexFunc(all, func(pool api.AgentPool) bool { return pool.Name == given || pool.ID == given }); i >= 0 {
 			found[given] = all[i]
 		} else {
-			missing = errors.Join(missing, fmt.Errorf("the agent pool %q was %w among those of %s that this token can see", given, api.ErrNotFound, p.organization))
+			err = errors.Join(err, fmt.Errorf("the agent pool %q was %w among those of %s that this token can see", given, api.ErrNotFound, p.organization))
 		}
 	}
-	if len(found) == 0 {
-		return nil, missing
-	}
-
-	runs, err := p.client.PoolRuns(ctx, p.organization, slices.Collect(maps.Values(found)))
-	if err != nil {
-		return nil, errors.Join(missing, fmt.Errorf("listing the runs of %s: %w", p.organization, err))
-	}
-	readings := map[string]reading{}
-	for given, pool := range found {
-		readings[given] = reading{pool, DemandOf(runs[pool.ID])}
-	}
-	return readings, missing
+	return found, err
 }

@@ -105,7 +105,11 @@ func (r *exclusiveResource) warnOfRevocation(ctx context.Context, plan exclusive
 	} else if !tfkit.FullyKnown(plan.TokenIDs) {
 		summary, condition = "may", ", unless token_ids turns out to include them"
 	}
-	tokens, _ := r.Client.RefreshAgentTokens(ctx, announced.PoolID) // Without descriptions, the IDs still warn.
+	// After any other failure only the descriptions are missing, and the IDs still warn.
+	tokens, err := r.Client.RefreshAgentTokens(ctx, announced.PoolID)
+	if api.IsGone(err) {
+		return
+	}
 	diags.AddAttributeWarning(path.Root("token_ids"), "Tokens of agent pool "+announced.PoolID+" "+summary+" be revoked",
 		"Applying this plan revokes these tokens"+condition+". Agents that use them will stop working:"+listTokens(doomed, tokens))
 }
