@@ -65,8 +65,8 @@ func awaitTriggerRemoval(ctx context.Context, client *api.Client, w api.Workspac
 		if waited := time.Since(started); danger == nil && waited >= timing.Grace || waited >= gracesForTriggers*timing.Grace {
 			return danger
 		}
-		if err := api.Sleep(ctx, 2*timing.Poll); err != nil {
-			return errors.Join(danger, err)
+		if api.Sleep(ctx, 2*timing.Poll) != nil {
+			return fmt.Errorf("%s before a run was started, while run trigger %s was still in place", whyEnded(ctx), triggers[0].ID)
 		}
 	}
 }

@@ -46,11 +46,10 @@ func (r *teardownResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, at, &planned)...)
-	// An unknown ID is warned of during apply, if it turns out to differ.
-	if tfkit.IsSet(prior) && tfkit.IsSet(planned) && !planned.Equal(prior) {
-		resp.Diagnostics.AddAttributeWarning(at, "The teardown moves to another workspace", fmt.Sprintf(
-			"Nothing is destroyed now. Whatever %s manages is left as it is, and destroying this resource will empty %s instead.",
-			prior.ValueString(), planned.ValueString()))
+	if tfkit.IsSet(prior) && !planned.Equal(prior) {
+		resp.Diagnostics.AddAttributeWarning(at, "A changed workspace_id destroys nothing", fmt.Sprintf(
+			"If workspace_id changes, whatever %s manages is left as it is, and destroying this resource will empty the new workspace instead.",
+			prior.ValueString()))
 	}
 }
 

@@ -83,7 +83,7 @@ func TestPlansThatDestroyWarnAndNameTheWorkspace(t *testing.T) {
 	cli := env.CLI()
 	env.ExpectNoWrites(func() {
 		quiet := cli.Write(teardownOf(old)).TryApply().OK().Output
-		quiet += cli.Apply(teardownOf(current)).Planned(map[string]string{address: "update"}).Says("Nothing is destroyed now").Output
+		quiet += cli.Apply(teardownOf(current)).Planned(map[string]string{address: "update"}).Says(old + " manages is left as it is").Output
 		acctest.Equal(t, "a false warning", strings.Contains(quiet, "This plan destroys"), false)
 	})
 	cli.Plan("-destroy").OK().Says(warning)
