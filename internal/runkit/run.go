@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -33,6 +34,10 @@ func Run(ctx context.Context, client *api.Client, request runner.Request, privat
 		last.RunID, last.CreatedAt, last.Unseen = result.ID, result.CreatedAt, err != nil && !result.Finished()
 		last.Mark = request.Mark()
 		remember(ctx, private, last, diags)
+	}
+	if request.Message != "" && result.ID != "" && result.Message == "" {
+		diags.AddAttributeWarning(path.Root("message"), "The server did not keep message",
+			"Run "+result.ID+" has no message on this server. Nothing else about the run is affected. Remove the argument to end this warning.")
 	}
 	return result, !tfkit.Failed(diags, "complete a run in", workspaceLabel(result.Workspace, request.WorkspaceID), err)
 }

@@ -82,13 +82,13 @@ func TestRunThatWasLostFromSightIsTakenUp(t *testing.T) {
 	hold, release := sandbox.HoldAt("planning")
 	env := newOTF(t, sandbox.RunScript{Hold: hold})
 	id := env.RunnableWorkspace("app")
-	cli := env.CLI().Write(fmt.Sprintf(`resource "hcptf_run" "this" { workspace_id = %q }`, id))
+	cli := env.CLI().Write(fmt.Sprintf("resource \"hcptf_run\" \"this\" {\nworkspace_id = %q\nmessage = \"release\"\n}\n", id))
 	restore := env.Sandbox.Inject(sandbox.Fault{Method: http.MethodGet, Path: "/runs/run-", Status: http.StatusUnauthorized})
 	cli.TryApply().Fails("left as it is")
 	restore()
 	release()
 
-	cli.TryApply().OK()
+	cli.TryApply().OK().Says("Warning: The server did not keep message")
 	env.API.ExpectRuns(id, "applied")
 	acctest.Equal(t, "the URL", cli.Attribute("hcptf_run.this", "html_url"), "https://"+env.Hostname+"/app/runs/"+cli.ID("hcptf_run.this"))
 }
