@@ -40,7 +40,7 @@ func (s scripted) config(arguments ...string) string {
 func (s scripted) expectRuns(ordinary, destroys int) {
 	s.T.Helper()
 	count := map[string]int{}
-	for _, run := range runsOf(s.Env, s.workspace) {
+	for _, run := range s.API.Runs(s.workspace) {
 		count[run.Text("attributes.is-destroy")]++
 	}
 	acctest.Equal(s.T, "ordinary runs", count["false"], ordinary)
@@ -132,7 +132,7 @@ func TestLostRepliesAndRetriesRunTheUploadedCode(t *testing.T) {
 	cli.Apply(s.config("retries = 1"))
 	s.expectRuns(2, 0)
 	acctest.Equal(t, "uploads", s.Count(http.MethodPut, ""), 1)
-	for _, run := range runsOf(s.Env, s.workspace) {
+	for _, run := range s.API.Runs(s.workspace) {
 		acctest.Equal(t, "the run's code", run.Text("relationships.configuration-version.data.id"), cli.Attribute(address, "configuration_version_id"))
 	}
 
@@ -162,17 +162,14 @@ func TestARefreshLearnsHowADetachedRunEnded(t *testing.T) {
 	succeeding.Hold, succeed = sandbox.HoldAt("planning")
 	s := newScripted(t, failing, succeeding)
 	cli := s.CLI()
-	await := func(status string) {
-		acctest.Eventually(t, "the run is "+status, func() bool { return runsOf(s.Env, s.workspace)[0].Text("attributes.status") == status })
-	}
 
 	cli.Apply(s.config("wait = false"))
 	fail()
-	await("errored")
+	s.API.AwaitRun(s.workspace, "errored")
 	cli.Apply(s.config("wait = false")).Planned(planUpdate).Says("quota exceeded")
 	acctest.Equal(t, "outputs before the end", cli.Attribute(address, "outputs"), "")
 	succeed()
-	await("applied")
+	s.API.AwaitRun(s.workspace, "applied")
 	cli.TryApply().OK().Planned(nil)
 	acctest.Equal(t, "the output", cli.Attribute(address, "outputs.value.url"), "up")
 	s.expectRuns(2, 0)

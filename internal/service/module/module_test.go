@@ -14,11 +14,6 @@ const address = "hcptf_module.test"
 
 var planUpdate = map[string]string{address: "update"}
 
-// runsOf lists a workspace's runs, newest first.
-func runsOf(env *acctest.Env, workspaceID string) []acctest.Object {
-	return env.API.List("workspaces/" + workspaceID + "/runs")
-}
-
 const echoModule = `
 variable "text" {}
 variable "zones" {}
@@ -114,7 +109,7 @@ func TestANewCommitRunsOnce(t *testing.T) {
 	release(3)
 	cli.Run("apply", "saved").OK()
 	acctest.Equal(t, "the release", cli.Attribute(address, "outputs.value.release"), "2")
-	acctest.Equal(t, "runs", len(runsOf(env, workspace)), 2)
+	acctest.Equal(t, "runs", len(env.API.Runs(workspace)), 2)
 	cli.Plan().OK().Planned(planUpdate)
 
 	env.ExpectNoWrites(func() { cli.Destroy().OK() })

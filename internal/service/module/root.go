@@ -98,7 +98,10 @@ func expression(value cty.Value) (hclwrite.Tokens, cty.Value) {
 	} else {
 		tokens, plain = tupleExpression(value)
 	}
-	function, target := "", kind
+	var (
+		function string
+		target   cty.Type
+	)
 	switch {
 	case kind.IsListType():
 		function, target = "tolist", cty.List(cty.DynamicPseudoType)
