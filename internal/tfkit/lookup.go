@@ -29,7 +29,7 @@ func LookupSchema(noun string, results map[string]schema.Attribute) schema.Schem
 	}
 	results["name"] = schema.StringAttribute{
 		Optional: true, Computed: true,
-		MarkdownDescription: "Whole name of the " + noun + ".",
+		MarkdownDescription: "Whole name of the " + noun + ". Set exactly one of `id` and `name`.",
 		Validators:          []validator.String{stringvalidator.LengthAtLeast(1)},
 	}
 	results[organization] = LookupOrganization()

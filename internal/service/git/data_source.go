@@ -46,7 +46,7 @@ func (*revisionDataSource) Schema(ctx context.Context, _ datasource.SchemaReques
 					"Defaults to the `?ref=` of `source`, and then to the default branch.",
 				Validators: []validator.String{tfkit.Rule(refExpectation, isRef)},
 			},
-			"timeouts": timeouts.AttributesWithOpts(ctx, timeouts.Opts{ReadDescription: "How long to wait for git, such as `30s`. Defaults to `1m`."}),
+			"timeouts": timeoutsAttribute(ctx),
 			"commit":   tfkit.Result(types.StringType, "ID of the commit. For an annotated tag, that of the commit behind it."),
 			"pinned_source": tfkit.Result(types.StringType, "`source` as a module source of exactly that commit, for `hcptf_module`. "+
 				"Passwords, tokens and `sshkey` are left out, so that they reach no plan and rotating one starts no run; give the workspace its own."),
@@ -98,4 +98,13 @@ func (*revisionDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	}
 	config.Commit, config.PinnedSource = types.StringValue(commit), types.StringValue(repository.pinned(commit))
 	resp.Diagnostics.Append(resp.State.Set(ctx, &config)...)
+}
+
+// timeoutsAttribute adds the description that the library leaves out.
+func timeoutsAttribute(ctx context.Context) schema.Attribute {
+	attribute, _ := timeouts.AttributesWithOpts(ctx, timeouts.Opts{
+		ReadDescription: "How long to wait for git, such as `30s`. Defaults to `1m`.",
+	}).(schema.SingleNestedAttribute)
+	attribute.MarkdownDescription = "Time limits. Defaults to those of its arguments."
+	return attribute
 }

@@ -25,7 +25,7 @@ type Source struct {
 
 const (
 	workspaceIDText  = "ID of the workspace. Set exactly one of `workspace_id` and `workspace`."
-	workspaceText    = "Name of the workspace."
+	workspaceText    = "Name of the workspace. Set exactly one of `workspace_id` and `workspace`."
 	organizationText = "Organization of the workspace that `workspace` names. Defaults to the provider's."
 	waitsText        = " It waits while the server is processing the state. A workspace without state has no outputs."
 )
