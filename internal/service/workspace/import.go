@@ -78,6 +78,10 @@ func finishMove(ctx context.Context, source tfkit.MovedState, resp *resource.Mov
 	if tfkit.MovedValue[bool](source, "ignore_additional_tag_names") {
 		m.IgnoreAdditionalTags = types.BoolValue(true)
 	}
+	// The server derives the time from a duration, and one that has passed would read as configured.
+	if tfkit.MovedValue[string](source, "auto_destroy_activity_duration") != "" {
+		m.AutoDestroyAt = types.StringNull()
+	}
 	for _, repo := range tfkit.MovedValue[[]tfkit.MovedState](source, "vcs_repo") {
 		m.VCSRepo = m.observedVCSRepo(&api.VCSRepo{
 			Identifier:              tfkit.MovedValue[string](repo, "identifier"),
