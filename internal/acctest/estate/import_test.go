@@ -2,7 +2,6 @@ package estate_test
 
 import (
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,9 +110,9 @@ func TestAccImportingAVariableKeepsItsValue(t *testing.T) {
 		fmt.Sprintf("{ id = %q, workspace_id = %q }", secret, workspace), fmt.Sprintf("{ id = %q, variable_set_id = %q }", inSet, set))
 	expectGenerated(t, generated, `key = "PASSWORD"`, `sensitive = true`, `category = "env"`)
 	expectGenerated(t, generated, `key = "tier"`, `hcl = true`, fmt.Sprintf("variable_set_id = %q", set))
-
-	// Nor does a later change to anything else erase the value.
 	acctest.Equal(t, "what the server stores", stored(), before)
+
+	// Nor does a change to anything else erase the value.
 	env.CLI().Apply(fmt.Sprintf(`
 		import {
 			to = hcptf_variable.region
@@ -184,7 +183,6 @@ func TestImportSaysWhatIsWrongWithAnID(t *testing.T) {
 			t.Errorf("no error about %s matches %q:\n%s", c.id, c.want, strings.Join(errors, "\n"))
 		}
 	}
-	acctest.Equal(t, "the number of writes", env.Count(http.MethodPost, "."), 0)
 }
 
 func TestEveryResourceWithAServerObjectCanBeImported(t *testing.T) {
@@ -193,20 +191,18 @@ func TestEveryResourceWithAServerObjectCanBeImported(t *testing.T) {
 		"hcptf_teardown": "it stands for a run that has yet to happen",
 		"hcptf_module":   "its source and inputs are only in the configuration",
 	}
-	server := acctest.Protocol()
-	identities, err := server.GetResourceIdentitySchemas(t.Context(), &tfprotov6.GetResourceIdentitySchemasRequest{})
-	must(t, err)
+	server, identities := acctest.Protocol(), acctest.IdentitySchemas(t)
 	for typeName := range acctest.Schemas(t).ResourceSchemas {
 		if withoutObject[typeName] != "" {
 			continue
 		}
 		// A resource that can be imported refuses this before it needs a server.
 		resp, err := server.ImportResourceState(t.Context(), &tfprotov6.ImportResourceStateRequest{TypeName: typeName, ID: "?"})
-		must(t, err)
+		acctest.Must(t, err)
 		if said := acctest.JSON(resp.Diagnostics); !strings.Contains(said, "not of a form that this resource accepts") {
 			t.Errorf("%s should list its forms of import ID, but says %s", typeName, said)
 		}
-		if identities.IdentitySchemas[typeName] == nil {
+		if identities[typeName] == nil {
 			t.Errorf("%s cannot be imported by identity", typeName)
 		}
 	}

@@ -40,7 +40,9 @@ func TestLookupsReadEveryPageAndMatchExactly(t *testing.T) {
 	check()
 	acctest.Equal(t, "the number of workspace requests", env.Count(http.MethodGet, "/workspaces"), 2+1+1+1+1)
 	ignoreFilters(env)
+	env.Sandbox.ResetRequests()
 	check()
+	acctest.Equal(t, "that number when nothing is filtered", env.Count(http.MethodGet, "/workspaces"), 4*2+1)
 
 	cli.Write(`
 		data "hcptf_workspace" "near" { name = "we" }

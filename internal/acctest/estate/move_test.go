@@ -35,7 +35,7 @@ type storedResource struct {
 func resourcesOf(t *testing.T, state string) []storedResource {
 	t.Helper()
 	var file struct{ Resources []storedResource }
-	must(t, json.Unmarshal([]byte(state), &file))
+	acctest.Must(t, json.Unmarshal([]byte(state), &file))
 	return file.Resources
 }
 
@@ -64,7 +64,7 @@ func recordedEstate(env *acctest.Env, source string) *acctest.CLI {
 }
 
 func movedConfiguration(t *testing.T, cli *acctest.CLI, source string) string {
-	config := withTFE(source, readFile(t, "testdata/moved/main.tf"))
+	config := withTFE(source, acctest.ReadFile(t, "testdata/moved/main.tf"))
 	for _, r := range resourcesOf(t, cli.ReadFile("terraform.tfstate")) {
 		if !slices.Contains(folded, r.Type) {
 			config += fmt.Sprintf("moved {\n  from = %s.%s\n  to = %s.%[2]s\n}\n", r.Type, r.Name, counterpart(r.Type))
@@ -124,6 +124,9 @@ func expectMove(env *acctest.Env, cli *acctest.CLI, source string, args ...strin
 func TestMoveChangesNothingOnTheServer(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	cli := recordedEstate(env, tfeOnOpenTofu)
+	// The times that the server derived from a duration have passed, as they do in any state that is left alone.
+	derived := cli.Attribute("tfe_workspace.inherits_auto_destroy", "auto_destroy_at")
+	cli.WriteFile("terraform.tfstate", strings.ReplaceAll(cli.ReadFile("terraform.tfstate"), derived, "2020-01-01T00:00:00Z"))
 	expectMove(env, cli, tfeOnOpenTofu)
 	acctest.Equal(t, "the secret", cli.Attribute("hcptf_agent_token.site", "token"), recordedToken)
 	acctest.Equal(t, "the policy", cli.Attribute("hcptf_workspace.forced", "deletion_policy"), "force")
@@ -169,7 +172,7 @@ func TestMoveRefusesStateThatItDoesNotUnderstand(t *testing.T) {
 			}
 			spoil(req)
 			resp, err := server.MoveResourceState(t.Context(), req)
-			must(t, err)
+			acctest.Must(t, err)
 			if resp.TargetState != nil || !strings.Contains(acctest.JSON(resp.Diagnostics), refusal) {
 				t.Errorf("%s.%s: want a refusal that says %q, got %s", r.Type, r.Name, refusal, acctest.JSON(resp.Diagnostics))
 			}

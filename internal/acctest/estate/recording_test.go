@@ -83,25 +83,30 @@ func replay(env *acctest.Env, given map[string]string) string {
 
 func readRecording(t *testing.T) (recorded recording) {
 	t.Helper()
-	must(t, json.Unmarshal([]byte(readFile(t, recordingFile)), &recorded))
+	acctest.Must(t, json.Unmarshal([]byte(acctest.ReadFile(t, recordingFile)), &recorded))
 	return recorded
 }
 
-func TestMoveWithTheRealProvider(t *testing.T) {
+// realProviderCLI returns a CLI with hashicorp/tfe itself, pointed at the sandbox, or skips the test.
+func realProviderCLI(env *acctest.Env) *acctest.CLI {
 	binary := os.Getenv("TFE_PROVIDER")
 	if binary == "" {
-		t.Skip("set TFE_PROVIDER to the path of a hashicorp/tfe binary")
+		env.T.Skip("set TFE_PROVIDER to the path of a hashicorp/tfe binary")
 	}
-	env := acctest.NewSandbox(t)
-	given := prepare(env)
 	cli := env.CLI()
 	cli.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", tfeOnTerraform, filepath.Dir(binary)))
-	cli.Environment = append(cli.Environment, "TF_CLI_CONFIG_FILE="+filepath.Join(cli.Dir, "cli.tfrc"), "HOME="+t.TempDir(), "SSL_CERT_FILE="+env.CACertFile,
+	cli.Environment = append(cli.Environment, "TF_CLI_CONFIG_FILE="+filepath.Join(cli.Dir, "cli.tfrc"), "HOME="+env.T.TempDir(), "SSL_CERT_FILE="+env.CACertFile,
 		"TFE_HOSTNAME="+env.Hostname, "TFE_TOKEN="+env.Token, "TFE_ORGANIZATION="+env.Organization)
+	return cli
+}
+
+func TestMoveWithTheRealProvider(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	cli, given := realProviderCLI(env), prepare(env)
 	giveVariables(cli, given)
 
 	env.Sandbox.ResetRequests()
-	cli.Write(withTFE(tfeOnTerraform, readFile(t, "testdata/tfe/main.tf"))).TryApply().OK()
+	cli.Write(withTFE(tfeOnTerraform, acctest.ReadFile(t, "testdata/tfe/main.tf"))).TryApply().OK()
 	// The second apply stores what tfe_workspace reads back after the settings resources have written.
 	cli.TryApply("-refresh-only").OK()
 	if *record {
@@ -122,20 +127,6 @@ func writeRecording(env *acctest.Env, cli *acctest.CLI, given map[string]string)
 		recorded.Writes = append(recorded.Writes, write{r.Method, strings.TrimPrefix(r.Path, "/api/v2/"), r.Body, reply.Text("data.id")})
 	}
 	content, err := json.MarshalIndent(recorded, "", " ")
-	must(env.T, err)
-	must(env.T, os.WriteFile(recordingFile, append(content, '\n'), 0o644))
-}
-
-func readFile(t *testing.T, name string) string {
-	t.Helper()
-	content, err := os.ReadFile(name)
-	must(t, err)
-	return string(content)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	acctest.Must(env.T, err)
+	acctest.Must(env.T, os.WriteFile(recordingFile, append(content, '\n'), 0o644))
 }
