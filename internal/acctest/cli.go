@@ -111,6 +111,7 @@ type Process struct {
 	t      *testing.T
 	cmd    *exec.Cmd
 	output bytes.Buffer
+	bound  context.Context
 	cancel context.CancelFunc
 }
 
@@ -118,8 +119,8 @@ type Process struct {
 func (c *CLI) Start(args ...string) *Process {
 	c.t.Helper()
 	// The bound only turns a hang into a failure that shows the output.
-	ctx, cancel := context.WithTimeout(c.t.Context(), 8*time.Minute)
-	p := &Process{t: c.t, cmd: exec.CommandContext(ctx, CLIPath(c.t), args...), cancel: cancel}
+	ctx, cancel := context.WithTimeout(c.t.Context(), 4*time.Minute)
+	p := &Process{t: c.t, cmd: exec.CommandContext(ctx, CLIPath(c.t), args...), bound: ctx, cancel: cancel}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = c.Dir, &p.output, &p.output, time.Second
 	// The CLI spends much of a short run collecting garbage.
 	p.cmd.Env = append(append(os.Environ(), "TF_IN_AUTOMATION=1", "GOGC=400"), c.Environment...)
@@ -128,8 +129,11 @@ func (c *CLI) Start(args ...string) *Process {
 	return p
 }
 
-// Interrupt is Ctrl-C.
+// Interrupt sends Ctrl-C to the CLI alone.
 func (p *Process) Interrupt() { must(p.t, p.cmd.Process.Signal(os.Interrupt)) }
+
+// InterruptAll is Ctrl-C at a terminal, which also reaches the provider of a ProcessCLI.
+func (p *Process) InterruptAll() { must(p.t, interruptGroup(p.cmd)) }
 
 // Kill ends the CLI, and the provider of a ProcessCLI, with no chance to clean up.
 func (p *Process) Kill() { must(p.t, killGroup(p.cmd)) }
@@ -140,6 +144,9 @@ func (p *Process) Wait() Result {
 	defer p.cancel()
 	if err := p.cmd.Wait(); p.cmd.ProcessState == nil {
 		p.t.Fatal(err)
+	}
+	if p.bound.Err() != nil {
+		p.t.Fatalf("%v hung:\n%s", p.cmd.Args[1:], &p.output)
 	}
 	return newResult(p.t, p.cmd.Args[1:], p.cmd.ProcessState.ExitCode(), p.output.String())
 }

@@ -134,7 +134,7 @@ func (e *Env) Config(body string) string {
 			e.Hostname, e.Token, e.Organization, e.CACertFile, e.ProviderArguments)
 	}
 	if !strings.Contains(body, "required_providers") {
-		body += RequiredProviders
+		body += "\n" + RequiredProviders
 	}
 	return body
 }

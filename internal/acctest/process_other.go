@@ -2,8 +2,13 @@
 
 package acctest
 
-import "os/exec"
+import (
+	"os"
+	"os/exec"
+)
 
 func ownGroup(*exec.Cmd) {}
 
 func killGroup(cmd *exec.Cmd) error { return cmd.Process.Kill() }
+
+func interruptGroup(cmd *exec.Cmd) error { return cmd.Process.Signal(os.Interrupt) }

@@ -5,6 +5,7 @@ package plugin
 import (
 	"context"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
 
@@ -28,17 +29,23 @@ type server struct {
 	provider *provider.Provider
 	steady   map[string]steadyResource
 	logging  bool
+	// interrupted ends when the process gets Ctrl-C.
+	interrupted context.Context
 }
 
 // New returns the provider's protocol server. The zero Timing gives the documented timeouts.
 func New(version string, timing api.Timing) tfprotov6.ProviderServer {
+	return newServer(context.Background(), version, timing)
+}
+
+func newServer(interrupted context.Context, version string, timing api.Timing) tfprotov6.ProviderServer {
 	p := provider.New(version, timing)
 	plain := providerserver.NewProtocol6(p)()
 	full, ok := plain.(frameworkServer)
 	if !ok {
 		return plain
 	}
-	return &server{frameworkServer: full, provider: p, steady: steadyResources(context.Background(), p), logging: wantsLogs()}
+	return &server{frameworkServer: full, provider: p, steady: steadyResources(context.Background(), p), logging: wantsLogs(), interrupted: interrupted}
 }
 
 // Serve runs the plugin until the CLI stops it.
@@ -53,7 +60,9 @@ func Serve(version string, timing api.Timing) error {
 		// Nearly all that a call allocates is garbage at its end, so the live heap is small.
 		debug.SetGCPercent(300)
 	}
-	return tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return New(version, timing) })
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	return tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return newServer(interrupted, version, timing) })
 }
 
 func wantsLogs() bool {
@@ -64,57 +73,4 @@ func wantsLogs() bool {
 		}
 	}
 	return false
-}
-
-// lighten drops the loggers from a call's context when nobody reads the log. The framework keeps
-// every call's context until the process ends, which for a large fleet is most of its memory.
-func (s *server) lighten(ctx context.Context) (context.Context, func()) {
-	if s.logging {
-		return ctx, func() {}
-	}
-	light, cancel := context.WithCancel(context.Background())
-	stop := context.AfterFunc(ctx, cancel)
-	return light, func() {
-		stop()
-		cancel()
-	}
-}
-
-func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	ctx, done := s.lighten(ctx)
-	defer done()
-	return s.frameworkServer.ValidateResourceConfig(ctx, req)
-}
-
-func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	ctx, done := s.lighten(ctx)
-	defer done()
-	return s.frameworkServer.UpgradeResourceState(ctx, req)
-}
-
-func (s *server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
-	ctx, done := s.lighten(ctx)
-	defer done()
-	return s.frameworkServer.UpgradeResourceIdentity(ctx, req)
-}
-
-func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	ctx, done := s.lighten(ctx)
-	defer done()
-	return s.frameworkServer.ReadResource(ctx, req)
-}
-
-func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	if resp := s.emptyPlan(ctx, req); resp != nil {
-		return resp, nil
-	}
-	ctx, done := s.lighten(ctx)
-	defer done()
-	return s.frameworkServer.PlanResourceChange(ctx, req)
-}
-
-func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	ctx, done := s.lighten(ctx)
-	defer done()
-	return s.frameworkServer.ApplyResourceChange(ctx, req)
 }

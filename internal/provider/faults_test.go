@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
@@ -129,17 +128,21 @@ func TestChildrenLeaveStateWithTheirDeletedParents(t *testing.T) {
 
 func TestInterruptEndsAReadThatHangs(t *testing.T) {
 	env := acctest.NewSandbox(t)
-	env.Timing.Request = 1 << 62
-	cli := env.CLI()
-	cli.Apply(`resource "hcptf_workspace" "up" { name = "up" }`)
+	cli := env.ProcessCLI()
+	cli.Write(`resource "hcptf_workspace" "up" { name = "up" }`).TryApply().OK()
+	hanging := make(chan struct{}, 100)
+	env.Sandbox.Inject(sandbox.Fault{Method: "GET", Path: "/workspaces/", Hang: true, Hook: func(*http.Request) { hanging <- struct{}{} }})
 
-	hanging := make(chan struct{})
-	signal := sync.OnceFunc(func() { close(hanging) })
-	env.Sandbox.Inject(sandbox.Fault{Method: "GET", Path: "/workspaces/", Hang: true, Hook: func(*http.Request) { signal() }})
-	process := cli.StartApply()
+	plan := cli.Start("plan", "-json")
 	<-hanging
-	process.Interrupt()
-	process.Wait().Fails("Interrupt")
+	plan.Interrupt()
+	plan.Wait().Fails("Interrupted before it was done")
+
+	apply := cli.StartApply()
+	<-hanging
+	apply.InterruptAll()
+	apply.Wait().Fails("Interrupted before it was done")
+	acctest.Equal(t, "the number of reads that were tried again", len(hanging), 0)
 	acctest.Equal(t, "the number of resources in state", len(cli.State()), 1)
 }
 
