@@ -38,7 +38,7 @@ func (c *Client) RefreshAgentToken(ctx context.Context, poolID, id string) (*Age
 		page: c.agentTokenPages(ctx, poolID),
 		idOf: func(t *AgentToken) string { return t.ID },
 		read: func() (*AgentToken, error) { return c.AgentToken(ctx, id) },
-	})
+	}.restricted(ctx, c))
 }
 
 // CreateAgentToken makes a token. If a reply is lost, so is the secret: that token is revoked

@@ -44,6 +44,9 @@ func (c *Client) ConfirmGone(ctx context.Context, err error, id string, parent P
 	if !errors.Is(err, ErrNotFound) {
 		return err
 	}
+	if c.isKnownGone(id) {
+		return &GoneError{id}
+	}
 	if doubt := c.vouchFor(ctx, parent); doubt != nil {
 		return fmt.Errorf("%w.\n\nIt is not taken as deleted, because %s. Give the token its access back; "+
 			"or, if the object really is deleted, forget it with `terraform state rm`", err, doubt.Error())

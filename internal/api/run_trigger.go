@@ -70,7 +70,7 @@ func (c *Client) RefreshRunTrigger(ctx context.Context, workspaceID, id string) 
 		page: c.runTriggerPages(ctx, workspaceID, Inbound),
 		idOf: func(t RunTrigger) string { return t.ID },
 		read: func() (RunTrigger, error) { return c.RunTrigger(ctx, id) },
-	})
+	}.restricted(ctx, c))
 }
 
 // CreateRunTrigger makes a trigger once. Servers may accept duplicates and cycles, so both are

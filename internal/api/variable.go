@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"net/http"
@@ -91,27 +89,12 @@ func (c *Client) RefreshVariable(ctx context.Context, owner Parent, id string) (
 			return variable, nil
 		}
 	}
-	variable, err := c.Variable(ctx, owner, id)
-	if !errors.Is(err, ErrNotFound) {
-		return variable, err
-	}
-	return c.afterMissingVariable(ctx, err, owner, id)
-}
-
-// afterMissingVariable asks for the list, because a token may see a workspace but not its variables.
-func (c *Client) afterMissingVariable(ctx context.Context, notFound error, owner Parent, id string) (Variable, error) {
-	all, err := Collect(c.Variables(ctx, owner))
-	if at := slices.IndexFunc(all, func(v Variable) bool { return v.ID == id }); at >= 0 {
-		return all[at], nil
-	}
-	if errors.Is(err, ErrNotFound) && !c.isKnownGone(owner.id) {
-		if _, err := getObject[struct{}](ctx, c, route(owner.collection, owner.id), nil); err == nil {
-			return Variable{}, fmt.Errorf("%w.\n\nIt is not taken as deleted, because the token can see %s but may not list its variables", notFound, owner.id)
-		}
-	} else if err != nil && !errors.Is(err, ErrNotFound) {
-		return Variable{}, err
-	}
-	return Variable{}, c.ConfirmGone(ctx, notFound, id, owner)
+	variable, err := sibling[Variable]{
+		id: id, parent: owner, kind: "variables",
+		page: objectPages(ctx, c, variablesPath(owner), nil, newVariable),
+		read: func() (Variable, error) { return c.Variable(ctx, owner, id) },
+	}.restricted(ctx, c).read()
+	return variable, c.ConfirmGone(ctx, err, id, owner)
 }
 
 // sharedVariables returns nil on any failure; the single read that follows reports it.
