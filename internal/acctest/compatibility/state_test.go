@@ -129,6 +129,11 @@ func opener(t *testing.T) func(typeName string, stored instance) error {
 		if err := compare(stored.Attributes, state.UpgradedState, schemas[typeName].ValueType()); err != nil || stored.Identity == nil {
 			return err
 		}
+		// A CLI decodes an identity of the current version by itself.
+		if current := identities[typeName]; current != nil && current.Version == stored.IdentityVersion {
+			_, err := tfprotov6.RawState{JSON: stored.Identity}.Unmarshal(current.ValueType())
+			return err
+		}
 		identity, err := server.UpgradeResourceIdentity(t.Context(), &tfprotov6.UpgradeResourceIdentityRequest{
 			TypeName: typeName, Version: stored.IdentityVersion, RawIdentity: &tfprotov6.RawState{JSON: stored.Identity},
 		})
