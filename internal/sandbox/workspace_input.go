@@ -186,6 +186,9 @@ func (s *Server) changeWorkspaceExecution(w *workspace, next *workspaceSettings,
 		return err
 	}
 	pool := next.execution.pool
+	if s.quirks.OTF && s.workspaces[w.id] != nil {
+		return nil // It checks the pool's scope only on create.
+	}
 	if pool != nil && (pool != w.execution.pool || next.project != w.project) && !pool.admits(w, next.project) {
 		return invalid("agent-pool-id", "Agent pool is not available to this workspace")
 	}

@@ -36,6 +36,17 @@ func TestUnsetExecutionModeIsTheOrganizations(t *testing.T) {
 	env.API.Expect(path, byDefault)
 }
 
+func TestWorkspaceDoesNotJoinAPoolThatDisallowsIt(t *testing.T) {
+	env := newOTF(t)
+	pool := env.API.Create(env.API.In("agent-pools"), "agent-pools", `{"name":"scoped","organization-scoped":false}`).ID()
+	onPool := fmt.Sprintf("execution_mode = \"agent\"\nagent_pool_id = %q\n", pool)
+	cli := env.CLI()
+	cli.Write(workspace("")).TryApply().OK()
+	env.ExpectNoWrites(func() { cli.Write(workspace(onPool)).TryApply().Fails("Set grant_agent_pool_access = true") })
+	cli.Apply(workspace(onPool + "grant_agent_pool_access = true"))
+	env.API.Expect("workspaces/"+cli.ID(address), map[string]string{"attributes.agent-pool-id": pool})
+}
+
 func TestWorkspaceIsImportedByItsPage(t *testing.T) {
 	env := newOTF(t)
 	cli := env.CLI()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -33,6 +34,11 @@ func (w *write) run(ctx context.Context) error {
 	if w.plan.needsGrant() && (poolID != priorPoolID || !prior.GrantAgentPoolAccess.ValueBool()) {
 		if err := w.client.SetAgentPoolAccess(ctx, poolID, id, true); err != nil {
 			return fmt.Errorf("granting it access to %s: %w", poolID, err)
+		}
+	}
+	if poolID != "" && poolID != priorPoolID && !w.plan.needsGrant() && prior.ProjectID.IsNull() {
+		if err := w.checkAllowed(ctx, poolID, id); err != nil {
+			return err
 		}
 	}
 	if err := w.settings(ctx); err != nil {
@@ -108,9 +114,21 @@ func (w *write) explainPool(ctx context.Context, change api.WorkspaceChange, err
 		return err
 	}
 	if pool, readErr := w.client.AgentPool(api.WithoutRetry(ctx), *change.AgentPoolID); readErr == nil && !pool.OrganizationScoped {
-		return fmt.Errorf("%w.\n\nThe agent pool %q is open only to the workspaces that it allows. Set grant_agent_pool_access = true to add this one", err, pool.Name)
+		return fmt.Errorf("%w.\n\nThe agent pool %q "+poolIsScoped, err, pool.Name)
 	}
 	return err
+}
+
+const poolIsScoped = "is open only to the workspaces that it allows. Set grant_agent_pool_access = true to add this one"
+
+// checkAllowed does a check that OTF omits when a workspace changes its pool. Once a workspace that
+// it does not allow has joined, OTF refuses every change to the pool.
+func (w *write) checkAllowed(ctx context.Context, poolID, id string) error {
+	pool, err := w.client.AgentPool(ctx, poolID)
+	if err != nil || pool.OrganizationScoped || slices.Contains(pool.AllowedWorkspaceIDs, id) {
+		return nil //nolint:nilerr // A token may use a pool that it cannot read.
+	}
+	return fmt.Errorf("the agent pool %q "+poolIsScoped, pool.Name)
 }
 
 // tags works from a fresh read, since state may be hiding other people's tags. Flat tags go
