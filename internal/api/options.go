@@ -46,3 +46,6 @@ func Polling(ctx context.Context) context.Context {
 func WithSecrets(ctx context.Context, secrets ...string) context.Context {
 	return withOptions(ctx, func(o *requestOptions) { o.secrets = slices.Concat(o.secrets, secrets) })
 }
+
+// Redact removes the values named by WithSecrets from text that came from the server, such as a log.
+func Redact(ctx context.Context, text string) string { return redact(text, optionsOf(ctx).secrets) }

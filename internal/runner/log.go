@@ -48,7 +48,7 @@ func Explain(ctx context.Context, client *api.Client, run api.Run) string {
 			lines, err = cursor.read(ctx, client, true)
 		}
 		if excerpt := errorLines(lines); len(excerpt) > 0 {
-			return fmt.Sprintf("%s. The log of its %s says:\n\n  %s", text, phase.name, strings.Join(excerpt, "\n  "))
+			return fmt.Sprintf("%s. The log of its %s says:\n\n  %s", text, phase.name, api.Redact(ctx, strings.Join(excerpt, "\n  ")))
 		}
 		if err != nil {
 			return fmt.Sprintf("%s. The log of its %s could not be read: %s.", text, phase.name, err)

@@ -42,6 +42,7 @@ func TestEveryTransition(t *testing.T) {
 			tr.setAll("elements unknown, then a new value", setting{valueB, unknownElements})
 			tr.setAll("elements unknown, then the old value", setting{valueB, unknownElements})
 			tr.setAll("unknown, then null", setting{unset, unknownWhole})
+			tr.expectRefusalOfUnknown()
 			if s.Undeletable == "" {
 				tr.deleteAll()
 				tr.setAll("deleted outside, and created from unknown values", setting{valueA, unknownWhole})
@@ -58,6 +59,20 @@ func (tr *trial) setAll(step string, wanted setting) {
 		}
 	}
 	tr.apply(step)
+}
+
+// expectRefusalOfUnknown checks that an argument which may not be unknown says so, rather than replace.
+func (tr *trial) expectRefusalOfUnknown() {
+	for _, in := range tr.instances {
+		for name := range in.settings {
+			if tr.Args[name].NeverUnknown {
+				in.settings[name] = setting{valueA, unknownWhole}
+				tr.gate++
+				tr.cli.Write(tr.configuration()).Plan().Fails(name + " is not known yet")
+				in.settings[name] = in.previous[name]
+			}
+		}
+	}
 }
 
 func (tr *trial) driftAll(withA map[*instance]acctest.Object) (drifted bool) {

@@ -57,7 +57,7 @@ var _ = register(
 			Field: "attributes.value", Unmanaged: true,
 		},
 		"value_wo_version": {
-			A: "1", B: "2", Together: map[string]string{"value_wo": `"v$V"`}, Alone: true,
+			A: "1", B: "2", Together: map[string]string{"value_wo": "uuid()"}, Alone: true,
 			Field: "attributes.value", Unreadable: true, Drift: overwriteValue,
 		},
 		"adopt_existing": clientSide("true", "false"),
