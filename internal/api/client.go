@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	tfe "github.com/hashicorp/go-tfe"
 )
@@ -85,29 +86,26 @@ type connection struct {
 	credential credential
 	base       *url.URL
 	err        error
+	triedAt    time.Time
 }
 
 func (c *Client) connect(ctx context.Context) (*connection, error) {
 	if len(c.config.UnknownSettings) > 0 {
 		return nil, &UnknownSettingsError{c.config.UnknownSettings}
 	}
-	if conn := c.connected.Load(); conn != nil && conn.err == nil {
-		return conn, nil
-	}
-	before := c.connected.Load()
 	unlock, err := c.locks.lock(ctx, "connect")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	// Those who waited for an attempt share its outcome; a later caller tries again.
-	if conn := c.connected.Load(); conn != nil && (conn.err == nil || conn != before) {
+	// A failure stands for a while, or each resource in turn would wait out the same retries.
+	if conn := c.connected.Load(); conn != nil && (conn.err == nil || time.Since(conn.triedAt) < c.config.Timing.Retry) {
 		return conn, conn.err
 	}
 
 	conn := &connection{}
 	conn.err = conn.open(ctx, c.config)
-	if conn.err == nil || ctx.Err() == nil {
+	if conn.triedAt = time.Now(); conn.err == nil || ctx.Err() == nil {
 		c.connected.Store(conn)
 	}
 	return conn, conn.err

@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-cleanhttp"
@@ -30,6 +31,9 @@ type sender struct {
 	clock     serverClock
 	timing    Timing
 	userAgent string
+	// down is set from when a request has used up its retries until one succeeds. Meanwhile the
+	// others get a single attempt, or an outage would cost every resource the whole wait.
+	down atomic.Bool
 }
 
 // exchange is a request and how to treat it.
@@ -112,6 +116,7 @@ func (s *sender) send(ctx context.Context, x exchange) (reply, error) {
 		}
 		got, failure := s.attempt(ctx, x)
 		if failure == nil {
+			s.down.Store(false)
 			return got, nil
 		}
 		if ctx.Err() != nil && failure.Status == 0 {
@@ -126,8 +131,12 @@ func (s *sender) send(ctx context.Context, x exchange) (reply, error) {
 			}
 		} else if !mayRetry(x.request.Method, optionsOf(ctx), failure) {
 			return reply{}, failure
+		} else if attempt == 0 && s.down.Load() {
+			failure.Advice = "Earlier requests failed too, despite retries; try again later."
+			return reply{}, failure
 		}
 		if time.Since(started)+pause > budget {
+			s.down.Store(failure.Kind != ErrRateLimited)
 			failure.Advice = fmt.Sprintf("Gave up after %d attempts in %s; try again later.", attempt+1, time.Since(started).Round(time.Second))
 			return reply{}, failure
 		}

@@ -75,6 +75,27 @@ func TestLastingFaultsKeepTheServersReason(t *testing.T) {
 	}
 }
 
+func TestAnOutageIsWaitedOutOnlyOnce(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	id, client := env.API.CreateWorkspace("app"), env.Client()
+	attempts := func(wantSuccess bool) int {
+		t.Helper()
+		env.Sandbox.ResetRequests()
+		if _, err := client.WorkspaceStatus(t.Context(), id); (err == nil) != wantSuccess {
+			t.Fatalf("got %v", err)
+		}
+		return env.Count("GET", id)
+	}
+	remove := env.Sandbox.Inject(sandbox.Fault{Path: id, Status: 503})
+	attempts(false)
+	acctest.Equal(t, "the attempts of a later read", attempts(false), 1)
+
+	remove()
+	attempts(true)
+	env.Sandbox.Inject(sandbox.Fault{Path: id, Status: 503, Times: 1})
+	acctest.Equal(t, "the attempts once the server is back", attempts(true), 2)
+}
+
 func TestEveryWaitEndsOnInterrupt(t *testing.T) {
 	for name, fault := range map[string]sandbox.Fault{
 		"discovery": {Path: "terraform.json", Hang: true},

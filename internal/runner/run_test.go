@@ -153,6 +153,11 @@ func TestMissingCountsDoNotPassTheLimit(t *testing.T) {
 	}
 }
 
+func TestFailureHidesTheRunsVariables(t *testing.T) {
+	f := newFixture(t, sandbox.Quirks{}, sandbox.RunScript{FailPlan: true, PlanLog: "Error: hush-hush is refused\n"})
+	f.run(runner.Request{Variables: map[string]string{"password": `"hush-hush"`}}).fails(`Error: \(sensitive\) is refused`)
+}
+
 func TestFailureShowsTheLogAndRunsOnce(t *testing.T) {
 	onBothServers(t, func(t *testing.T, quirks sandbox.Quirks) {
 		f := newFixture(t, quirks,

@@ -33,7 +33,7 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"id":           tfkit.StableString("ID of the workspace."),
 			"html_url":     tfkit.StableString("Address of the workspace's page."),
 			"organization": tfkit.OrganizationAttribute(),
-			"name":         tfkit.RequiredString("Name, unique in the organization.", tfkit.Name(), stringvalidator.LengthAtMost(90)),
+			"name":         tfkit.RequiredString("Name, unique in the organization. The server may refuse one of over 90 characters.", tfkit.Name()),
 			"description":  tfkit.Text("What the workspace is for."),
 			"project_id":   tfkit.UnmanagedString("ID of the project. A new workspace starts in the default project.", tfkit.ID("prj-")),
 

@@ -243,7 +243,7 @@ func TestARepositoryQueuesNothingByItselfAndKeepsItsTags(t *testing.T) {
 
 func TestInvalidArguments(t *testing.T) {
 	const repo = `vcs_repo = { identifier = "a/b", oauth_token_id = "ot-1", tags_regex = "v" }` + "\n"
-	cases := map[string]string{`name = "a.b"`: "letters, digits", `name = "` + strings.Repeat("a", 91) + `"`: "at most 90"}
+	cases := map[string]string{`name = "a.b"`: "letters, digits"}
 	for arguments, pattern := range map[string]string{
 		`project_id = "My Project"`:                                 `ID that starts with "prj-"`,
 		`execution_mode = "agent"`:                                  "needs agent_pool_id",
