@@ -75,7 +75,7 @@ func TestImportsWorkspacesFromAnOlderServer(t *testing.T) {
 	expectGenerated(t, env.ExpectImport("hcptf_workspace", idsOf(objects, "tfe_workspace")...), `name = "agent"`, `execution_mode = "agent"`)
 }
 
-func TestImportsEveryOtherTypeByItsIDInHashicorpTFE(t *testing.T) {
+func TestImportsPoolsTokensTriggersAndIntegrations(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	objects := existing(env)
 	id := func(address string) string { return objects[address].ID() }
@@ -90,6 +90,12 @@ func TestImportsEveryOtherTypeByItsIDInHashicorpTFE(t *testing.T) {
 	}
 	env.ExpectImport("hcptf_workspace_run_task", "sandbox/plain/scanner", "sandbox/full/scanner")
 	env.ExpectImport("hcptf_variable", "sandbox/"+id("tfe_variable_set.shared")+"/"+id("tfe_variable.in_set"))
+}
+
+func TestAccImportsUploadedCode(t *testing.T) {
+	env := acctest.New(t)
+	workspace := env.NewPool("build").AddWorkspace("app")
+	env.ExpectImport("hcptf_configuration_version", workspace+"/"+env.API.List("workspaces/" + workspace + "/configuration-versions")[0].ID())
 }
 
 func TestAccImportingAVariableKeepsItsValue(t *testing.T) {

@@ -145,7 +145,7 @@ func TestOneQueryBringsIn250Workspaces(t *testing.T) {
 	spends("the next plan", 25, cli.ExpectEmptyPlan)
 }
 
-func TestQueryReportsAPageThatFails(t *testing.T) {
+func TestQueryReadsEveryPageAndReportsOneThatFails(t *testing.T) {
 	acctest.RequireTerraform(t, "1.14")
 	env := acctest.NewSandbox(t)
 	for i := range 101 {
@@ -155,7 +155,7 @@ func TestQueryReportsAPageThatFails(t *testing.T) {
 	cli := env.CLI()
 	found := query(cli, listBlock("hcptf_agent_pool", "pools", 1000, "")+listBlock("hcptf_project", "projects", 1000, ""))
 	acctest.Equal(t, "the numbers found", fmt.Sprint(len(found["pools"]), len(found["projects"])), "101 102")
-	t.Logf("%d requests", env.Count(http.MethodGet, "/(organizations|projects)/"))
+	acctest.Equal(t, "the number of requests", env.Count(http.MethodGet, "/(organizations|projects)/"), 2+2)
 
 	env.Sandbox.Inject(sandbox.Fault{Path: "/agent-pools$", Skip: 1, Status: http.StatusForbidden})
 	cli.WriteFile("main.tfquery.hcl", listBlock("hcptf_agent_pool", "pools", 1000, ""))
