@@ -153,8 +153,8 @@ func (c *Client) SetAgentPoolAccess(ctx context.Context, poolID, workspaceID str
 		if err == nil && (pool.OrganizationScoped || slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed) {
 			return nil
 		}
-		// A listed workspace may have been deleted since the read, which spoils the whole list.
-		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrInvalid) {
+		// A listed workspace may have been deleted since the read, which spoils the whole list. OTF answers 500 to that.
+		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrInvalid) && StatusOf(err) != http.StatusInternalServerError {
 			return err
 		}
 		if err := Sleep(ctx, c.config.Timing.backoff(attempt)); err != nil {

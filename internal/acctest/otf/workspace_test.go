@@ -47,6 +47,19 @@ func TestWorkspaceDoesNotJoinAPoolThatDisallowsIt(t *testing.T) {
 	env.API.Expect("workspaces/"+cli.ID(address), map[string]string{"attributes.agent-pool-id": pool})
 }
 
+func TestGrantSurvivesTheDeletionOfAnotherListedWorkspace(t *testing.T) {
+	env := newOTF(t)
+	pool := env.API.Create(env.API.In("agent-pools"), "agent-pools", `{"name":"scoped","organization-scoped":false}`).ID()
+	leaving, joining, client := env.API.CreateWorkspace("leaving"), env.API.CreateWorkspace("joining"), env.Client()
+	acctest.Equal(t, "the first grant's error", client.SetAgentPoolAccess(t.Context(), pool, leaving, true), nil)
+
+	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPatch, Path: pool, Times: 1, Status: http.StatusInternalServerError, Hook: func(*http.Request) {
+		env.API.Delete("workspaces/" + leaving)
+	}})
+	acctest.Equal(t, "the second grant's error", client.SetAgentPoolAccess(t.Context(), pool, joining, true), nil)
+	env.API.Expect("agent-pools/"+pool, map[string]string{"relationships.allowed-workspaces.data": fmt.Sprintf(`[{"id":%q,"type":"workspaces"}]`, joining)})
+}
+
 func TestWorkspaceIsImportedByItsPage(t *testing.T) {
 	env := newOTF(t)
 	cli := env.CLI()
