@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 )
 
 // CreateNamed makes an object that needs only a name, such as a team, and returns its ID.
@@ -32,4 +33,13 @@ func (e *Env) Receiver(handler http.HandlerFunc) string {
 func (a *API) Relate(method, path, kind, id string) {
 	a.env.T.Helper()
 	a.Do(method, path, fmt.Sprintf(`{"data":[{"type":%q,"id":%q}]}`, kind, id))
+}
+
+// InviteMember adds somebody to the organization, in a team of their own, and returns the user's ID.
+func (a *API) InviteMember(email string) string {
+	a.env.T.Helper()
+	name, _, _ := strings.Cut(email, "@")
+	team := a.Create(a.In("teams"), "teams", JSON(Object{"name": a.env.Name(name)})).ID()
+	return a.Do(http.MethodPost, a.In("organization-memberships"), fmt.Sprintf(`{"data":{"type":"organization-memberships",
+		"attributes":{"email":%q},"relationships":{"teams":{"data":[{"type":"teams","id":%q}]}}}}`, email, team)).Text("relationships.user.data.id")
 }

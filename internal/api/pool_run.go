@@ -16,6 +16,7 @@ import (
 type PoolRun struct {
 	Run
 	SavePlan        bool
+	WorkspaceName   string
 	WorkspaceLocked bool
 }
 
@@ -64,7 +65,7 @@ func (c *Client) PoolRuns(ctx context.Context, organization string, pools []Agen
 			poolID = pools[0].ID
 		}
 		if slices.ContainsFunc(pools, func(pool AgentPool) bool { return pool.ID == poolID }) {
-			run.WorkspaceLocked = workspace.Locked
+			run.WorkspaceName, run.WorkspaceLocked = workspace.Name, workspace.Locked
 			byPool[poolID] = append(byPool[poolID], run)
 		}
 	}

@@ -52,6 +52,11 @@ func (f WorkspaceFilter) matches(w Workspace) bool {
 		MatchesWildcard(f.Name, w.Name)
 }
 
+// IsWildcard reports whether pattern is a name with no * but at its ends.
+func IsWildcard(pattern string) bool {
+	return pattern != "" && !strings.Contains(strings.TrimSuffix(strings.TrimPrefix(pattern, "*"), "*"), "*")
+}
+
 // MatchesWildcard compares like the API: whole names, any letter case, and a * at either end.
 // A blank pattern matches every name.
 func MatchesWildcard(pattern, name string) bool {

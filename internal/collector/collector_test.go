@@ -115,6 +115,15 @@ func poolWithOneQueuedRun(env *acctest.Env, name string) acctest.Pool {
 	return pool
 }
 
+func TestOnlyTheTargetedWorkspacesCount(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	pool := poolWithOneQueuedRun(env, "pool")
+	for _, name := range []string{"prod-a", "prod-b"} {
+		pool.QueueRun(pool.AddWorkspace(name), `{}`, "plan_queued")
+	}
+	start(env, "--agent-pool", pool.Name, "--workspace", "prod-*").await(desired(pool), "2")
+}
+
 func TestMetricsFollowTheRuns(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	hold, release := sandbox.HoldAt("pondering")

@@ -31,10 +31,11 @@ Flags:
 `
 
 type options struct {
-	pools    []string
-	listen   string
-	interval time.Duration
-	bounds   Bounds
+	pools      []string
+	workspaces []string
+	listen     string
+	interval   time.Duration
+	bounds     Bounds
 }
 
 // Main is the collect command. It takes the arguments after the word "collect" and returns the exit status.
@@ -73,6 +74,13 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 	flags := flag.NewFlagSet("collect", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.Func("agent-pool", "`name` or ID of a pool; for several, repeat the flag or separate them by commas or spaces", addPools)
+	flags.Func("workspace", "count only this `workspace`: an ID, or a name with an optional * at either end; repeat it for more (default all)", func(target string) error {
+		if !api.IsWildcard(target) {
+			return errors.New("it must not be blank, and may have * only at its ends")
+		}
+		opts.workspaces = append(opts.workspaces, target)
+		return nil
+	})
 	flags.StringVar(&opts.listen, "listen", "127.0.0.1:9464", "`address` to serve on")
 	flags.DurationVar(&opts.interval, "interval", 15*time.Second, "pause between polls; lengthened as needed to stay within 30 run list requests a minute")
 	flags.Int64Var(&opts.bounds.Min, "min-agents", 0, "least `number` that hcp_tf_agents_desired reports for each pool")
@@ -119,7 +127,7 @@ func serve(ctx context.Context, client *api.Client, opts options, log *slog.Logg
 	log.Info("serving metrics", "url", "http://"+listener.Addr().String()+"/metrics", "hostname", client.Hostname(), "organization", organization)
 
 	results := newMetrics(opts.bounds)
-	polls := poller{client: client, organization: organization, pools: opts.pools, interval: opts.interval, metrics: results, log: log}
+	polls := poller{client: client, organization: organization, pools: opts.pools, workspaces: opts.workspaces, interval: opts.interval, metrics: results, log: log}
 	server := &http.Server{Handler: results.handler(), ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute}
 
 	group, ctx := errgroup.WithContext(ctx)

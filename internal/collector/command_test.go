@@ -22,6 +22,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		"":                                "name at least one pool",
 		"pool":                            `unexpected argument "pool"`,
 		"--agent-pool a,":                 "name is blank",
+		"--agent-pool a --workspace a*b":  "only at its ends",
 		"--agent-pool a --interval 0s":    "--interval must be above zero",
 		"--agent-pool a --min-agents -1":  "--min-agents must be zero or more",
 		"--agent-pool a --max-agents few": "not a whole number",

@@ -33,6 +33,19 @@ func (b Bounds) Clamp(agents int64) int64 {
 	return max(agents, b.Min)
 }
 
+// InWorkspaces keeps the runs of the workspaces that targets give by ID, or by name with an
+// optional * at either end. With no targets it keeps all.
+func InWorkspaces(runs []api.PoolRun, targets []string) []api.PoolRun {
+	if len(targets) == 0 {
+		return runs
+	}
+	return slices.DeleteFunc(slices.Clone(runs), func(run api.PoolRun) bool {
+		return !slices.ContainsFunc(targets, func(target string) bool {
+			return target == run.WorkspaceID || api.MatchesWildcard(target, run.WorkspaceName)
+		})
+	})
+}
+
 var applyStatuses = []string{"confirmed", "pre_apply_running", "pre_apply_completed", "queuing_apply", "apply_queued", "applying", "post_apply_running", "post_apply_completed"}
 
 // waitsForPerson asks the server about confirmation, since runs also pass through "planned" and its like.

@@ -17,10 +17,11 @@ type poller struct {
 	client       *api.Client
 	organization string
 	// pools are names or IDs.
-	pools    []string
-	interval time.Duration
-	metrics  *metrics
-	log      *slog.Logger
+	pools      []string
+	workspaces []string
+	interval   time.Duration
+	metrics    *metrics
+	log        *slog.Logger
 }
 
 // run polls until ctx ends. It gives up only if a mistake in its settings shows before any poll has succeeded.
@@ -79,7 +80,7 @@ func (p *poller) poll(ctx context.Context) (map[string]reading, error) {
 	readings := map[string]reading{}
 	for given, pool := range after {
 		if pool.ID == before[given].ID && pool.Name == before[given].Name {
-			readings[given] = reading{pool, DemandOf(runs[pool.ID])}
+			readings[given] = reading{pool, DemandOf(InWorkspaces(runs[pool.ID], p.workspaces))}
 		}
 	}
 	return readings, err

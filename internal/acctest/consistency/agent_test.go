@@ -58,8 +58,9 @@ var _ = register(subject{
 		}
 	},
 	Args: map[string]argument{
-		"agent_pool_id": {A: "local.pool_a", B: "local.pool_b", Field: "pool", Replaces: true},
-		"description":   {A: `"$N one"`, B: `"$N two"`, Field: "attributes.description", Replaces: true},
-		"revision":      {A: `"1"`, B: `"2"`, Empty: `""`, Replaces: true},
+		"agent_pool_id":   {A: "local.pool_a", B: "local.pool_b", Field: "pool", Replaces: true},
+		"description":     {A: `"$N one"`, B: `"$N two"`, Field: "attributes.description", Replaces: true},
+		"revision":        {A: `"1"`, B: `"2"`, Empty: `""`, Replaces: true},
+		"deletion_policy": {A: `"retain"`, B: `"revoke"`, Alone: true},
 	},
 })

@@ -18,15 +18,16 @@ var onlyValidated = map[string]string{
 
 // expected makes the objects that an example looks up, in the organization of env.
 var expected = map[string]func(env *acctest.Env){
-	"data-sources/hcptf_agent_pool":      func(env *acctest.Env) { env.NewPool("shared") },
-	"data-sources/hcptf_outputs":         applyDatabase,
-	"data-sources/hcptf_run_task":        func(env *acctest.Env) { env.API.CreateRunTask("scanner") },
-	"data-sources/hcptf_ssh_key":         func(env *acctest.Env) { env.API.CreateSSHKey("private-modules") },
-	"data-sources/hcptf_variable_set":    func(env *acctest.Env) { env.API.CreateNamed("varsets", "Cloud credentials") },
-	"data-sources/hcptf_workspace":       func(env *acctest.Env) { env.API.CreateWorkspace("shared-network") },
-	"data-sources/hcptf_workspaces":      addProductionWorkspace,
-	"ephemeral-resources/hcptf_outputs":  applyDatabase,
-	"resources/hcptf_workspace_run_task": func(env *acctest.Env) { env.API.CreateRunTask("scanner") },
+	"data-sources/hcptf_agent_pool":          func(env *acctest.Env) { env.NewPool("shared") },
+	"data-sources/hcptf_organization_member": func(env *acctest.Env) { env.API.InviteMember("on-call@acme.example") },
+	"data-sources/hcptf_outputs":             applyDatabase,
+	"data-sources/hcptf_run_task":            func(env *acctest.Env) { env.API.CreateRunTask("scanner") },
+	"data-sources/hcptf_ssh_key":             func(env *acctest.Env) { env.API.CreateSSHKey("private-modules") },
+	"data-sources/hcptf_variable_set":        func(env *acctest.Env) { env.API.CreateNamed("varsets", "Cloud credentials") },
+	"data-sources/hcptf_workspace":           func(env *acctest.Env) { env.API.CreateWorkspace("shared-network") },
+	"data-sources/hcptf_workspaces":          addProductionWorkspace,
+	"ephemeral-resources/hcptf_outputs":      applyDatabase,
+	"resources/hcptf_workspace_run_task":     func(env *acctest.Env) { env.API.CreateRunTask("scanner") },
 }
 
 // outputs are what every scripted run leaves: all those that the examples read.

@@ -16,5 +16,8 @@ var Service = tfkit.Service{
 		func() datasource.DataSource {
 			return &teamDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_team"}}
 		},
+		func() datasource.DataSource {
+			return &memberDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_organization_member"}}
+		},
 	},
 }

@@ -23,3 +23,19 @@ func TestAccAgentPoolAdoptionAndDeletion(t *testing.T) {
 	cli.Destroy().OK()
 	env.API.Expect("agent-pools/"+id, map[string]string{"relationships.allowed-workspaces.data.0.id": user})
 }
+
+func TestAccRetainedTokenStaysValid(t *testing.T) {
+	env := acctest.New(t)
+	pool := env.NewPool("pool")
+	cli := env.CLI()
+	cli.Apply(fmt.Sprintf(`
+		resource "hcptf_agent_token" "test" {
+		  for_each        = toset(["revoke", "retain"])
+		  agent_pool_id   = %q
+		  description     = each.key
+		  deletion_policy = each.key
+		}`, pool.ID))
+	retained := cli.ID(`hcptf_agent_token.test["retain"]`)
+	cli.Destroy().OK()
+	pool.ExpectTokens(retained)
+}

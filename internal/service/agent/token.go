@@ -20,12 +20,13 @@ import (
 type tokenResource struct{ tfkit.Resource[*api.Client] }
 
 type tokenModel struct {
-	ID          types.String `tfsdk:"id"`
-	AgentPoolID types.String `tfsdk:"agent_pool_id"`
-	Description types.String `tfsdk:"description"`
-	Revision    types.String `tfsdk:"revision"`
-	Token       types.String `tfsdk:"token"`
-	CreatedAt   types.String `tfsdk:"created_at"`
+	ID             types.String `tfsdk:"id"`
+	AgentPoolID    types.String `tfsdk:"agent_pool_id"`
+	Description    types.String `tfsdk:"description"`
+	Revision       types.String `tfsdk:"revision"`
+	DeletionPolicy types.String `tfsdk:"deletion_policy"`
+	Token          types.String `tfsdk:"token"`
+	CreatedAt      types.String `tfsdk:"created_at"`
 }
 
 func (*tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -39,6 +40,8 @@ func (*tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 			"description":   tfkit.Replacing(tfkit.RequiredString("What the token is for.", stringvalidator.LengthAtLeast(1))),
 			"revision": tfkit.OptionalString("Any text. Changing it replaces the resource, which rotates the token; with `create_before_destroy` " +
 				"a valid one exists throughout. The first value given to an imported or moved token replaces nothing. Defaults to none."),
+			"deletion_policy": tfkit.Choice("What destroying or replacing this resource does: `revoke` ends the token, and `retain` leaves it valid.",
+				"revoke", "retain"),
 			"token":      secret,
 			"created_at": tfkit.StableString("When the token was made, in RFC 3339 form."),
 		},
@@ -96,13 +99,13 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 }
 
-// Update only records the first revision of a token that was taken over.
+// Update only records deletion_policy, or the first revision of a token that was taken over.
 func (*tokenResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	tfkit.SavePlan(ctx, req, resp)
 }
 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok {
+	if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok && state.DeletionPolicy.ValueString() != "retain" {
 		tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.RevokeAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
 	}
 }

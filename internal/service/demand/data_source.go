@@ -20,6 +20,7 @@ type dataSource struct{ tfkit.DataSource[*api.Client] }
 
 type model struct {
 	AgentPoolID    types.String     `tfsdk:"agent_pool_id"`
+	Workspaces     types.Set        `tfsdk:"workspaces"`
 	MinAgents      types.Int64      `tfsdk:"min_agents"`
 	MaxAgents      types.Int64      `tfsdk:"max_agents"`
 	RunsByStatus   map[string]int64 `tfsdk:"runs_by_status"`
@@ -39,7 +40,12 @@ func (*dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 		MarkdownDescription: "How many agents the unfinished runs of a pool can use right now. Each read takes one of the 30 run list requests " +
 			"that the API allows a minute. To scale continuously, use the `collect` command, which counts in the same way.",
 		Attributes: map[string]schema.Attribute{
-			"agent_pool_id":  schema.StringAttribute{Required: true, MarkdownDescription: "ID of the pool.", Validators: []validator.String{tfkit.ID("apool-")}},
+			"agent_pool_id": schema.StringAttribute{Required: true, MarkdownDescription: "ID of the pool.", Validators: []validator.String{tfkit.ID("apool-")}},
+			"workspaces": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType,
+				MarkdownDescription: "Count only these workspaces: IDs, or names with an optional `*` at either end. Defaults to all that use the pool.",
+				Validators:          tfkit.SetOf(tfkit.Rule("not be blank, and have * only at its ends", api.IsWildcard)),
+			},
 			"min_agents":     bound("Least value of `desired_agents`. Defaults to `0`."),
 			"max_agents":     bound("Greatest value of `desired_agents`. Defaults to no limit."),
 			"runs_by_status": tfkit.Result(types.MapType{ElemType: types.Int64Type}, "Number of unfinished runs in each status. A status without runs is there, as `0`."),
@@ -75,7 +81,7 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	if tfkit.Failed(&resp.Diagnostics, "list", fmt.Sprintf("the runs of agent pool %q", pool.Name), err) {
 		return
 	}
-	demand := collector.DemandOf(runs[pool.ID])
+	demand := collector.DemandOf(collector.InWorkspaces(runs[pool.ID], tfkit.Strings(m.Workspaces)))
 	m.RunsByStatus = demand.RunsByStatus
 	m.RequiredAgents = types.Int64Value(demand.RequiredAgents)
 	m.DesiredAgents = types.Int64Value(m.bounds().Clamp(demand.RequiredAgents))

@@ -31,8 +31,11 @@ func TestAccAgentPoolDemand(t *testing.T) {
 		return resource.TestCheckResourceAttr("data.hcptf_agent_pool_demand."+name, attribute, value)
 	}
 	env.Test(resource.TestStep{
-		Config: demandOf("free", busy.ID, "") + demandOf("capped", busy.ID, "max_agents = 1") + demandOf("idle", idle.ID, "min_agents = 3"),
+		Config: demandOf("free", busy.ID, "") + demandOf("capped", busy.ID, "max_agents = 1") + demandOf("idle", idle.ID, "min_agents = 3") +
+			demandOf("by_name", busy.ID, `workspaces = ["*pp", "other"]`) + demandOf("by_id", busy.ID, fmt.Sprintf("workspaces = [%q]", workspace)) +
+			demandOf("elsewhere", busy.ID, `workspaces = ["other*"]`),
 		Check: resource.ComposeAggregateTestCheckFunc(
+			has("by_name", "required_agents", "2"), has("by_id", "required_agents", "2"), has("elsewhere", "required_agents", "0"),
 			has("free", "required_agents", "2"), has("free", "desired_agents", "2"),
 			has("free", "runs_by_status.plan_queued", "2"), has("free", "runs_by_status.pending", "1"), has("free", "runs_by_status.applying", "0"),
 			has("capped", "required_agents", "2"), has("capped", "desired_agents", "1"),

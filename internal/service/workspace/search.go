@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -33,9 +32,7 @@ const (
 
 var (
 	projectIDValidators = []validator.String{tfkit.ID("prj-")}
-	wildcardValidators  = []validator.String{tfkit.Rule("have * only at its ends", func(pattern string) bool {
-		return !strings.Contains(strings.TrimSuffix(strings.TrimPrefix(pattern, "*"), "*"), "*")
-	})}
+	wildcardValidators  = []validator.String{tfkit.Rule("have * only at its ends", func(pattern string) bool { return pattern == "" || api.IsWildcard(pattern) })}
 )
 
 func (f filter) forAPI() api.WorkspaceFilter {
