@@ -89,6 +89,10 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id string) error {
 	organization, list := f.listingOf(organization, c.config.Organization)
 	list.asked.Add(1)
+	// Demand piles up during discovery, so the choice is better made after it.
+	if _, err := c.connect(ctx); err != nil {
+		return err
+	}
 	unlock, err := c.locks.lock(ctx, "list workspaces")
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func run() (err error) {
 	s := settings{cli: os.Getenv("CLI")}
 	flag.IntVar(&s.size, "workspaces", 300, "workspaces in the fleet, each with five variables")
 	flag.IntVar(&s.larger, "larger", 3000, "workspaces in the scale case")
-	flag.IntVar(&s.plans, "plans", 3, "runs of each short plan, of which the median is reported")
+	flag.IntVar(&s.plans, "plans", 5, "runs of each short plan, of which the median is reported")
 	cases := flag.String("cases", "plan,apply,scale", "which of plan, apply and scale to measure")
 	flag.Parse()
 	s.cases = strings.Split(*cases, ",")
