@@ -42,6 +42,9 @@ func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Vali
 }
 
 func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	if resp := s.currentState(req); resp != nil {
+		return resp, nil
+	}
 	ctx, done := s.lighten(ctx)
 	defer done()
 	return s.frameworkServer.UpgradeResourceState(ctx, req)
@@ -71,6 +74,9 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	ctx, done := s.forReading(ctx)
 	defer done()
+	if resp := s.directRead(ctx, req); resp != nil {
+		return resp, nil
+	}
 	return s.frameworkServer.ReadResource(ctx, req)
 }
 

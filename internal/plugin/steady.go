@@ -2,9 +2,13 @@ package plugin
 
 import (
 	"context"
+	"encoding/json"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -12,8 +16,20 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+// The framework walks a value several times in each call, at a cost in the square of the number
+// of attributes. The shortcuts here answer the calls of a plan for the resources that come in
+// thousands. Each returns nil for a call that is out of the ordinary, and the framework takes it.
+
+type steady interface {
+	resource.ResourceWithConfigure
+	resource.ResourceWithIdentity
+	IsSteady()
+}
+
 type steadyResource struct {
+	new       func() resource.Resource
 	schema    schema.Schema
+	identity  identityschema.Schema
 	valueType tftypes.Type
 }
 
@@ -21,27 +37,103 @@ type steadyResource struct {
 func steadyResources(ctx context.Context, p *provider.Provider) map[string]steadyResource {
 	found := map[string]steadyResource{}
 	for _, newResource := range p.Resources(ctx) {
-		r := newResource()
-		if _, steady := r.(interface{ IsSteady() }); steady {
+		if r, ok := newResource().(steady); ok {
 			var (
 				metadata resource.MetadataResponse
 				declared resource.SchemaResponse
+				identity resource.IdentitySchemaResponse
 			)
 			r.Metadata(ctx, resource.MetadataRequest{}, &metadata)
 			r.Schema(ctx, resource.SchemaRequest{}, &declared)
-			found[metadata.TypeName] = steadyResource{declared.Schema, declared.Schema.Type().TerraformType(ctx)}
+			r.IdentitySchema(ctx, resource.IdentitySchemaRequest{}, &identity)
+			found[metadata.TypeName] = steadyResource{newResource, declared.Schema, identity.IdentitySchema, declared.Schema.Type().TerraformType(ctx)}
 		}
 	}
 	return found
 }
 
-// emptyPlan answers the plan of an unchanged, steady resource, and returns nil for any other.
-// The framework's own planning takes time in the square of the number of attributes.
+// currentState opens state that needs no upgrade.
+func (s *server) currentState(req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
+	r, ok := s.steady[req.TypeName]
+	if !ok || req.Version != r.schema.Version || req.RawState == nil {
+		return nil
+	}
+	state, err := req.RawState.Unmarshal(r.valueType)
+	if err != nil {
+		return nil
+	}
+	encoded, err := tfprotov6.NewDynamicValue(r.valueType, state)
+	if err != nil {
+		return nil
+	}
+	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &encoded}
+}
+
+// directRead calls the resource's own Read.
+func (s *server) directRead(ctx context.Context, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
+	r, ok := s.steady[req.TypeName]
+	client := s.provider.Client()
+	if !ok || client == nil || req.CurrentState == nil || req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed {
+		return nil
+	}
+	prior, err := req.CurrentState.Unmarshal(r.valueType)
+	read := resource.ReadRequest{State: tfsdk.State{Schema: r.schema, Raw: prior}}
+	instance, ok := r.new().(steady)
+	if err != nil || !ok || prior.IsNull() || !loadPrivate(ctx, req.Private, &read.Private) {
+		return nil
+	}
+	result := resource.ReadResponse{State: read.State, Identity: &tfsdk.ResourceIdentity{Schema: r.identity}}
+	instance.Configure(ctx, resource.ConfigureRequest{ProviderData: client}, &resource.ConfigureResponse{})
+	instance.Read(ctx, read, &result)
+
+	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity, Private: req.Private}
+	if !result.Diagnostics.HasError() {
+		resp.NewIdentity = &tfprotov6.ResourceIdentityData{IdentityData: encode(result.Identity.Raw, &result.Diagnostics)}
+		if !result.State.Raw.Equal(prior) {
+			resp.NewState = encode(result.State.Raw, &result.Diagnostics)
+		}
+	}
+	for _, d := range result.Diagnostics {
+		severity := tfprotov6.DiagnosticSeverityWarning
+		if d.Severity() == diag.SeverityError {
+			severity = tfprotov6.DiagnosticSeverityError
+		}
+		resp.Diagnostics = append(resp.Diagnostics, &tfprotov6.Diagnostic{Severity: severity, Summary: d.Summary(), Detail: d.Detail()})
+	}
+	return resp
+}
+
+func encode(value tftypes.Value, diags *diag.Diagnostics) *tfprotov6.DynamicValue {
+	encoded, err := tfprotov6.NewDynamicValue(value.Type(), value)
+	tfkit.Failed(diags, "encode", "the refreshed state", err)
+	return &encoded
+}
+
+// loadPrivate fills the framework's private state, whose type cannot be named here. It fails on
+// a key that is the framework's own, such as its mark of an import.
+func loadPrivate[T any, Private interface {
+	*T
+	tfkit.PrivateState
+}](ctx context.Context, stored []byte, private *Private) bool {
+	*private = new(T)
+	var values map[string][]byte
+	if len(stored) > 0 && json.Unmarshal(stored, &values) != nil {
+		return false
+	}
+	for key, value := range values {
+		if (*private).SetKey(ctx, key, value).HasError() {
+			return false
+		}
+	}
+	return true
+}
+
+// emptyPlan answers the plan of a resource whose arguments match its state.
 func (s *server) emptyPlan(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) *tfprotov6.PlanResourceChangeResponse {
-	r, steady := s.steady[req.TypeName]
+	r, ok := s.steady[req.TypeName]
 	client := s.provider.Client()
 	deferrable := req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
-	if !steady || client == nil || deferrable || req.Config == nil || req.PriorState == nil {
+	if !ok || client == nil || deferrable || req.Config == nil || req.PriorState == nil {
 		return nil
 	}
 	config, configErr := req.Config.Unmarshal(r.valueType)

@@ -8,8 +8,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// Steady marks a resource whose plan is empty, with no diagnostic, whenever its arguments match
-// its state. Such a plan can be answered without the framework. Embed it to make that promise.
+// Steady lets a resource be refreshed and planned without the framework. Embedding it promises
+// that the plan is empty and silent whenever the arguments match state, that Read leaves private
+// state alone, and that no attribute relies on semantic equality.
 type Steady struct{}
 
 // IsSteady is the mark.

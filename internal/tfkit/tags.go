@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -15,10 +16,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
-var (
-	tagKeyPattern   = regexp.MustCompile(`^[\pL\pN _.=+@:-]{1,128}$`)
-	tagValuePattern = regexp.MustCompile(`^[\pL\pN _.=+@:-]{0,256}$`)
-)
+var tagPattern = regexp.MustCompile(`^[\pL\pN _.=+@:-]*$`)
+
+// tagText counts apart from the pattern, where a bound would take 10 ms to compile at each start.
+func tagText(shortest, longest int) func(string) bool {
+	return func(text string) bool {
+		length := utf8.RuneCountInString(text)
+		return length >= shortest && length <= longest && tagPattern.MatchString(text)
+	}
+}
 
 // TagValidators check the key/value tags of a workspace or project.
 func TagValidators() []validator.Map {
@@ -26,11 +32,11 @@ func TagValidators() []validator.Map {
 		mapvalidator.SizeAtMost(10),
 		mapvalidator.NoNullValues(),
 		mapvalidator.KeysAre(
-			Rule("have a key of 1 to 128 letters, digits and _ . = + - @ :", tagKeyPattern.MatchString),
+			Rule("have a key of 1 to 128 letters, digits and _ . = + - @ :", tagText(1, 128)),
 			Rule("have a key that does not start with the reserved hc: or hcp:", func(key string) bool {
 				return !strings.HasPrefix(key, "hc:") && !strings.HasPrefix(key, "hcp:")
 			})),
-		mapvalidator.ValueStringsAre(Rule("be up to 256 letters, digits and _ . = + - @ :", tagValuePattern.MatchString)),
+		mapvalidator.ValueStringsAre(Rule("be up to 256 letters, digits and _ . = + - @ :", tagText(0, 256))),
 	}
 }
 
@@ -59,7 +65,10 @@ func LoadOwnedTags(ctx context.Context, private PrivateState) OwnedTags {
 
 // Save records the tags as applied.
 func (o OwnedTags) Save(ctx context.Context, private PrivateState, diags *diag.Diagnostics) {
-	encoded, _ := json.Marshal(o) // Strings always encode.
+	var encoded []byte
+	if o.Keys != nil || o.Names != nil {
+		encoded, _ = json.Marshal(o) // Strings always encode.
+	}
 	diags.Append(private.SetKey(ctx, ownedTagsKey, encoded)...)
 }
 
