@@ -57,3 +57,23 @@ func TestCopiesOfFlatTagsAreNoDrift(t *testing.T) {
 		})
 	}
 }
+
+func TestAccWorkspaceInheritsFromItsProject(t *testing.T) {
+	env := acctest.New(t)
+	env.API.Require("projects")
+	config := func(arguments string) string {
+		return workspace("project_id = hcptf_project.main.id\n"+arguments) + `
+			resource "hcptf_project" "main" {
+			  name                           = "@@main"
+			  tags                           = { team = "core" }
+			  default_execution_mode         = "local"
+			  auto_destroy_activity_duration = "3d"
+			}`
+	}
+	cli := env.CLI()
+	cli.Apply(config("tags = { own = \"yes\" }\nexecution_mode = \"remote\"\nauto_destroy_activity_duration = \"2h\""))
+	acctest.Equal(t, "the effective tags", cli.Attribute(address, "effective_tags"), `{"own":"yes","team":"core"}`)
+	cli.Apply(config("tags = {}"))
+	env.API.Expect(pathOf(cli), map[string]string{"attributes.execution-mode": "local", "attributes.auto-destroy-activity-duration": "3d"})
+	acctest.Equal(t, "the tags", acctest.JSON(env.API.Tags(pathOf(cli))), "{}")
+}
