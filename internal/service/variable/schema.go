@@ -34,9 +34,8 @@ func (*variableResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 				Validators:          valueValidators,
 			},
 			"value_wo": schema.StringAttribute{
-				// It is never shown or stored. Marking it sensitive too would only add its path to each
-				// variable's state, all of which the CLI writes again after every resource.
-				Optional: true, WriteOnly: true,
+				// Sensitive as in hashicorp/tfe: OpenTofu plans an update for a move that changes such a mark.
+				Optional: true, WriteOnly: true, Sensitive: true,
 				MarkdownDescription: "The value, kept out of plan and state. It is sent when `value_wo_version` changes. Defaults to none.",
 				Validators:          valueValidators,
 			},
