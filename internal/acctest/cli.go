@@ -122,8 +122,9 @@ func (c *CLI) Start(args ...string) *Process {
 	ctx, cancel := context.WithTimeout(c.t.Context(), 4*time.Minute)
 	p := &Process{t: c.t, cmd: exec.CommandContext(ctx, CLIPath(c.t), args...), bound: ctx, cancel: cancel}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = c.Dir, &p.output, &p.output, time.Second
-	// The CLI spends much of a short run collecting garbage.
-	p.cmd.Env = append(append(os.Environ(), "TF_IN_AUTOMATION=1", "GOGC=400"), c.Environment...)
+	// The CLI spends much of a short run collecting garbage, and a plugin under the race detector
+	// would sleep for a second at each exit.
+	p.cmd.Env = append(append(os.Environ(), "TF_IN_AUTOMATION=1", "GOGC=400", "GORACE=atexit_sleep_ms=0"), c.Environment...)
 	ownGroup(p.cmd)
 	must(c.t, p.cmd.Start())
 	return p
