@@ -2,6 +2,7 @@ package variable
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -40,6 +41,15 @@ func (m model) owner() api.Parent {
 }
 
 func (m model) label() string { return tfkit.Label("variable", m.Key, m.ID) + " of " + m.ownerID() }
+
+// hidingValue keeps the value out of errors. A plain one may have come from a secret too, unless
+// it is as short as 1 or true, which would only be blanked out all over the server's reason.
+func (m model) hidingValue(ctx context.Context) context.Context {
+	if value := m.Value.ValueString(); m.Sensitive.ValueBool() || len(value) > len("false") {
+		ctx = api.WithSecrets(ctx, value)
+	}
+	return api.WithSecrets(ctx, m.ValueWO.ValueString())
+}
 
 // observed returns m with the server's values. A value that is sensitive or was write-only stays as it is.
 func (m model) observed(v api.Variable) model {

@@ -22,7 +22,7 @@ func (r *variableResource) Create(ctx context.Context, req resource.CreateReques
 	if !ok {
 		return
 	}
-	ctx = api.WithSecrets(ctx, config.Value.ValueString(), config.ValueWO.ValueString())
+	ctx = config.hidingValue(ctx)
 	variable, err := r.Client.CreateVariable(ctx, plan.owner(), plan.changeFrom(model{}, config))
 	if id, exists := tfkit.Existing(err); exists {
 		if !plan.AdoptExisting.ValueBool() {
@@ -62,7 +62,7 @@ func (r *variableResource) Update(ctx context.Context, req resource.UpdateReques
 		return
 	}
 	if change := plan.changeFrom(prior, config); !tfkit.IsEmpty(change) {
-		ctx := api.WithSecrets(ctx, config.Value.ValueString(), config.ValueWO.ValueString(), prior.Value.ValueString())
+		ctx := config.hidingValue(prior.hidingValue(ctx))
 		variable, err := r.update(ctx, prior, change)
 		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 			return

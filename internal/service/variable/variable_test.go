@@ -109,6 +109,13 @@ func TestServerThatFreezesSensitiveVariables(t *testing.T) {
 	env.API.Expect(variables+"/"+cli.ID(address), map[string]string{"attributes.description": "d", "attributes.hcl": "true"})
 }
 
+func TestAShortPlainValueDoesNotGarbleAnError(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	_, config := inWorkspace(env)
+	env.Sandbox.Inject(sandbox.Fault{Method: "POST", Path: "/vars$", Status: 422, Body: `{"errors":[{"detail":"The limit is 1000"}]}`})
+	env.CLI().Write(config("key = \"NAME\"\nvalue = \"1\"")).TryApply().Fails("The limit is 1000")
+}
+
 func TestInvalidArguments(t *testing.T) {
 	const valid = "workspace_id = \"ws-1\"\ncategory = \"env\"\nkey = \"k\"\n"
 	acctest.NewSandbox(t).ExpectInvalid("hcptf_variable", map[string]string{
