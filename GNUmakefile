@@ -8,6 +8,8 @@ PROVIDER := $(CURDIR)/bin/terraform-provider-hcptf$(shell go env GOEXE)
 
 export VERSION
 export CHECKPOINT_DISABLE = 1
+# Cached findings name files by their path, so a cache shared with a deleted checkout gives false ones.
+export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 
 .PHONY: build install test testacc lint docs docs-check demo bench cross-build release-check
 
