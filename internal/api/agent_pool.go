@@ -28,6 +28,11 @@ type AgentPool struct {
 	WorkspaceIDs []string `json:"-"`
 }
 
+// NeedsNoGrant reports whether the pool is open to all, or lists the workspace already.
+func (p AgentPool) NeedsNoGrant(workspaceID string) bool {
+	return p.OrganizationScoped || slices.Contains(p.AllowedWorkspaceIDs, workspaceID)
+}
+
 // AgentPoolChange is the body of a create or an update. A list that is not nil replaces the pool's.
 type AgentPoolChange struct {
 	Name               *string `json:"name,omitzero"`

@@ -29,9 +29,6 @@ func InOrganization(name string) Parent { return Parent{"organizations", name} }
 // InWorkspace is the parent of what belongs to a workspace.
 func InWorkspace(id string) Parent { return Parent{"workspaces", id} }
 
-// InProject is the parent of what belongs to a project.
-func InProject(id string) Parent { return Parent{"projects", id} }
-
 // InAgentPool is the parent of agent tokens.
 func InAgentPool(id string) Parent { return Parent{"agent-pools", id} }
 

@@ -47,5 +47,11 @@ func WithSecrets(ctx context.Context, secrets ...string) context.Context {
 	return withOptions(ctx, func(o *requestOptions) { o.secrets = slices.Concat(o.secrets, secrets) })
 }
 
+// shortestSecret keeps values such as 1 and true from being blanked out all over an error.
+const shortestSecret = 6
+
+// MayBeSecret reports whether a value that is not known to be sensitive should be hidden all the same.
+func MayBeSecret(value string) bool { return len(value) >= shortestSecret }
+
 // Redact removes the values named by WithSecrets from text that came from the server, such as a log.
 func Redact(ctx context.Context, text string) string { return redact(text, optionsOf(ctx).secrets) }

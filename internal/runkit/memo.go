@@ -6,13 +6,9 @@ import (
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-)
 
-// Private is a resource's private state.
-type Private interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-}
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
 
 const memoKey = "run"
 
@@ -29,19 +25,19 @@ type memo struct {
 	Outlived string `json:"outlived,omitempty"`
 }
 
-func recall(ctx context.Context, private Private) (last memo) {
+func recall(ctx context.Context, private tfkit.PrivateState) (last memo) {
 	stored, _ := private.GetKey(ctx, memoKey) // It fails only for a reserved key.
 	_ = json.Unmarshal(stored, &last)         // Nothing stored gives the zero value.
 	return last
 }
 
-func remember(ctx context.Context, private Private, last memo, diags *diag.Diagnostics) {
+func remember(ctx context.Context, private tfkit.PrivateState, last memo, diags *diag.Diagnostics) {
 	encoded, _ := json.Marshal(last) // Only plain data comes here.
 	diags.Append(private.SetKey(ctx, memoKey, encoded)...)
 }
 
 // UnseenRun returns the ID of the last run if Run gave up on it before it ended, or else blank.
-func UnseenRun(ctx context.Context, private Private) string {
+func UnseenRun(ctx context.Context, private tfkit.PrivateState) string {
 	if last := recall(ctx, private); last.Unseen {
 		return last.RunID
 	}
@@ -50,7 +46,7 @@ func UnseenRun(ctx context.Context, private Private) string {
 
 // RerunDue reports whether Refresh found that the recorded run has failed, or has outlived a
 // rerun_after that the plan keeps. Call it from ModifyPlan.
-func RerunDue(ctx context.Context, private Private, prior, planned Behaviour) bool {
+func RerunDue(ctx context.Context, private tfkit.PrivateState, prior, planned Behaviour) bool {
 	last := recall(ctx, private)
 	expired := last.Outlived != "" && last.Outlived == prior.RerunAfter.ValueString()
 	return last.Failed || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))

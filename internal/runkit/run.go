@@ -20,7 +20,7 @@ import (
 
 // Run carries out a request and reports any failure. The result names the run, if there is one,
 // even then. private is the response's, and may be nil where there is no state.
-func Run(ctx context.Context, client *api.Client, request runner.Request, private Private, diags *diag.Diagnostics) (runner.Result, bool) {
+func Run(ctx context.Context, client *api.Client, request runner.Request, private tfkit.PrivateState, diags *diag.Diagnostics) (runner.Result, bool) {
 	if private != nil && recall(ctx, private).Mark == request.Mark() {
 		request.ResumeID = cmp.Or(request.ResumeID, UnseenRun(ctx, private))
 	}

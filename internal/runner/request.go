@@ -138,13 +138,10 @@ func (r Request) options() api.RunOptions {
 	return options
 }
 
-// shortestSecret keeps values such as 1 and true from being blanked out all over an error.
-const shortestSecret = 6
-
 // secrets are the variables' values. A provider is not told which of them are sensitive.
 func (r Request) secrets() (secrets []string) {
 	for _, literal := range r.Variables {
-		if text := strings.Trim(literal, `"`); len(text) >= shortestSecret {
+		if text := strings.Trim(literal, `"`); api.MayBeSecret(text) {
 			secrets = append(secrets, text)
 		}
 	}

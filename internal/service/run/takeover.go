@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
@@ -19,7 +18,7 @@ import (
 const keyedKey = "keyed"
 
 // awaitsKeys reports whether the run was imported or moved, and no key has changed since.
-func awaitsKeys(ctx context.Context, private runkit.Private) bool {
+func awaitsKeys(ctx context.Context, private tfkit.PrivateState) bool {
 	keyed, _ := private.GetKey(ctx, keyedKey) // It fails only for a reserved key.
 	return tfkit.WasTakenOver(ctx, private) && len(keyed) == 0
 }

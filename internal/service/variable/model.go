@@ -42,10 +42,9 @@ func (m model) owner() api.Parent {
 
 func (m model) label() string { return tfkit.Label("variable", m.Key, m.ID) + " of " + m.ownerID() }
 
-// hidingValue keeps the value out of errors. A plain one may have come from a secret too, unless
-// it is as short as 1 or true, which would only be blanked out all over the server's reason.
+// hidingValue keeps the value out of errors. A plain one may have come from a secret too.
 func (m model) hidingValue(ctx context.Context) context.Context {
-	if value := m.Value.ValueString(); m.Sensitive.ValueBool() || len(value) > len("false") {
+	if value := m.Value.ValueString(); m.Sensitive.ValueBool() || api.MayBeSecret(value) {
 		ctx = api.WithSecrets(ctx, value)
 	}
 	return api.WithSecrets(ctx, m.ValueWO.ValueString())

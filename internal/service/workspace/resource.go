@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -78,7 +77,7 @@ func (r *workspaceResource) Read(ctx context.Context, req resource.ReadRequest, 
 		if !api.IsGone(err) && tfkit.Failed(&resp.Diagnostics, "read", "the agent pool of "+state.label(), err) {
 			return
 		}
-		state.GrantAgentPoolAccess = types.BoolValue(err != nil || pool.OrganizationScoped || slices.Contains(pool.AllowedWorkspaceIDs, workspace.ID))
+		state.GrantAgentPoolAccess = types.BoolValue(err != nil || pool.NeedsNoGrant(workspace.ID))
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, state, &resp.Diagnostics)
 }

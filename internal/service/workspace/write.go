@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -125,7 +124,7 @@ const poolIsScoped = "is open only to the workspaces that it allows. Set grant_a
 // it does not allow has joined, OTF refuses every change to the pool.
 func (w *write) checkAllowed(ctx context.Context, poolID, id string) error {
 	pool, err := w.client.AgentPool(ctx, poolID)
-	if err != nil || pool.OrganizationScoped || slices.Contains(pool.AllowedWorkspaceIDs, id) {
+	if err != nil || pool.NeedsNoGrant(id) {
 		return nil //nolint:nilerr // A token may use a pool that it cannot read.
 	}
 	return fmt.Errorf("the agent pool %q "+poolIsScoped, pool.Name)
