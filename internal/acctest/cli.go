@@ -20,11 +20,13 @@ type CLI struct {
 	env       *Env
 	t         *testing.T
 	needsInit bool
+	// afterCommand stands in for the exit of a provider that runs inside the test.
+	afterCommand func()
 }
 
 // CLI returns a CLI that talks to a provider inside the test's process.
 func (e *Env) CLI() *CLI {
-	return &CLI{Dir: e.T.TempDir(), Environment: []string{serveInProcess(e.T, e.Timing)}, env: e, t: e.T}
+	return (&CLI{Dir: e.T.TempDir(), env: e, t: e.T}).serveInProcess(e.Timing)
 }
 
 // ProcessCLI returns a CLI that installs the provider and starts it as a process, with
@@ -113,6 +115,7 @@ type Process struct {
 	output bytes.Buffer
 	bound  context.Context
 	cancel context.CancelFunc
+	after  func()
 }
 
 // Start begins any command and returns at once.
@@ -120,7 +123,7 @@ func (c *CLI) Start(args ...string) *Process {
 	c.t.Helper()
 	// The bound only turns a hang into a failure that shows the output.
 	ctx, cancel := context.WithTimeout(c.t.Context(), 4*time.Minute)
-	p := &Process{t: c.t, cmd: exec.CommandContext(ctx, CLIPath(c.t), args...), bound: ctx, cancel: cancel}
+	p := &Process{t: c.t, cmd: exec.CommandContext(ctx, CLIPath(c.t), args...), bound: ctx, cancel: cancel, after: c.afterCommand}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = c.Dir, &p.output, &p.output, time.Second
 	// The CLI spends much of a short run collecting garbage, and a plugin under the race detector
 	// would sleep for a second at each exit.
@@ -145,6 +148,9 @@ func (p *Process) Wait() Result {
 	defer p.cancel()
 	if err := p.cmd.Wait(); p.cmd.ProcessState == nil {
 		p.t.Fatal(err)
+	}
+	if p.after != nil {
+		p.after()
 	}
 	if p.bound.Err() != nil {
 		p.t.Fatalf("%v hung:\n%s", p.cmd.Args[1:], &p.output)

@@ -43,6 +43,7 @@ var QuickTiming = api.Timing{
 	Retry:   time.Second,
 	Backoff: 10 * time.Millisecond,
 	Poll:    20 * time.Millisecond,
+	Quiet:   150 * time.Millisecond,
 	Minute:  time.Second,
 }
 
@@ -177,6 +178,18 @@ func (e *Env) ExpectNoWrites(do func()) {
 	do()
 	if writes := e.Writes()[before:]; len(writes) > 0 {
 		e.T.Fatalf("expected no write, got:\n%s", strings.Join(writes, "\n"))
+	}
+}
+
+// ExpectOnlyNotes fails the test if the provider writes anything during do but comments on runs.
+func (e *Env) ExpectOnlyNotes(do func()) {
+	e.T.Helper()
+	before := len(e.Writes())
+	do()
+	for _, write := range e.Writes()[before:] {
+		if !strings.HasSuffix(strings.Fields(write)[1], "/comments") {
+			e.T.Fatalf("expected no write but a note, got: %s", write)
+		}
 	}
 }
 

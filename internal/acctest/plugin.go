@@ -54,7 +54,7 @@ func init() {
 }
 
 func newServer(timing api.Timing) func() tfprotov6.ProviderServer {
-	return func() tfprotov6.ProviderServer { return plugin.New(pluginVersion, timing) }
+	return func() tfprotov6.ProviderServer { return plugin.New(provider.New(pluginVersion, timing)) }
 }
 
 // Protocol returns the provider as a CLI calls it, not yet configured.
@@ -70,10 +70,13 @@ func Schemas(t testing.TB) *tfprotov6.GetProviderSchemaResponse {
 	return schemas
 }
 
-// serveInProcess runs the provider inside the test, where the race detector sees it, and
-// returns the environment variable that points a CLI at it.
-func serveInProcess(t *testing.T, timing api.Timing) string {
-	return reattachVariable + JSON(Object{provider.Address: serve(t, provider.Address, newServer(timing))})
+// serveInProcess runs the provider inside the test, where the race detector sees it, and points the CLI at it.
+func (c *CLI) serveInProcess(timing api.Timing) *CLI {
+	p := provider.New(pluginVersion, timing)
+	p.DataDir, c.afterCommand = filepath.Join(c.Dir, ".terraform"), p.Flush
+	address := serve(c.t, provider.Address, func() tfprotov6.ProviderServer { return plugin.New(p) })
+	c.Environment = []string{reattachVariable + JSON(Object{provider.Address: address})}
+	return c
 }
 
 const reattachVariable = "TF_REATTACH_PROVIDERS="

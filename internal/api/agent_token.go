@@ -41,6 +41,11 @@ func (c *Client) RefreshAgentToken(ctx context.Context, poolID, id string) (*Age
 	}.restricted(ctx, c))
 }
 
+// AgentTokensDescribed reads afresh a pool's tokens of one description.
+func (c *Client) AgentTokensDescribed(ctx context.Context, poolID, description string) ([]*AgentToken, error) {
+	return Collect(where(c.AgentTokens(ctx, poolID), func(t *AgentToken) bool { return t.Description == description }))
+}
+
 // CreateAgentToken makes a token. If a reply is lost, so is the secret: that token is revoked
 // and another is made.
 func (c *Client) CreateAgentToken(ctx context.Context, poolID, description string) (*AgentToken, error) {
@@ -56,7 +61,7 @@ func (c *Client) CreateAgentToken(ctx context.Context, poolID, description strin
 			return token, err
 		},
 		find: func(ctx context.Context) ([]*AgentToken, error) {
-			return Collect(where(c.AgentTokens(ctx, poolID), func(t *AgentToken) bool { return t.Description == description }))
+			return c.AgentTokensDescribed(ctx, poolID, description)
 		},
 		identify: func(t *AgentToken) (string, time.Time) { return t.ID, t.CreatedAt },
 		discard:  func(ctx context.Context, t *AgentToken) error { return c.RevokeAgentToken(ctx, poolID, t.ID) },

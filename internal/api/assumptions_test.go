@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 )
 
 // These ask a server directly about what the client assumes and no resource's test would show.
@@ -47,7 +48,7 @@ func TestAccRunListShowsRefreshesUnasked(t *testing.T) {
 	env.API.Do(http.MethodPost, "workspaces/"+workspace+"/actions/lock", `{"reason":"keeps the run pending"}`)
 	run := env.API.QueueRun(workspace, `{"refresh-only":true,"message":"marked"}`)
 
-	listed, err := env.Client().UnfinishedRuns(t.Context(), workspace)
+	listed, err := api.Collect(env.Client().RecentRuns(t.Context(), workspace))
 	if err != nil || len(listed) != 1 || listed[0].ID != run || listed[0].Message != "marked" {
 		t.Errorf("got %+v, %v; want only %s", listed, err, run)
 	}

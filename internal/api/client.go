@@ -14,6 +14,8 @@ import (
 	"time"
 
 	tfe "github.com/hashicorp/go-tfe"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/ledger"
 )
 
 // Client serves one operation of one provider configuration. It is safe for concurrent use, and
@@ -22,12 +24,14 @@ type Client struct {
 	config Config
 	tfe    *tfe.Client
 	locks  keyedLocks
+	ledger *ledger.Ledger
+	later  afterwork
 
 	connected atomic.Pointer[connection]
 	// writes counts the writes begun and ended, so that anything read before one can be dropped.
 	writes atomic.Int64
 
-	// created and gone hold the IDs that this process made, and that it knows to be deleted.
+	// created holds the IDs that this process made, and gone the UnseenID of each that it takes as deleted.
 	created, gone sync.Map
 	// earlierPlans holds, by organization, the plan-only runs that other processes left unfinished.
 	earlierPlans sync.Map
@@ -43,7 +47,9 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{config: config}
+	c := &Client{config: config, ledger: ledger.New(ledger.Options{
+		Quiet: config.Timing.Quiet, PlanPatience: config.Timing.Grace, ApplyPatience: config.Timing.Settle, Dir: config.DataDir,
+	})}
 	// go-tfe gets placeholders; the transport fills in the real address and token.
 	c.tfe, err = tfe.NewClient(&tfe.Config{
 		Address:    "https://" + placeholderHost,
@@ -64,6 +70,14 @@ func (c *Client) Hostname() string { return c.config.Hostname }
 func (c *Client) DefaultOrganization() (name string, known bool) {
 	return c.config.Organization, !c.config.OrganizationUnknown
 }
+
+// AdoptsExisting returns the provider's adopt_existing, which may not be known yet.
+func (c *Client) AdoptsExisting() (adopts, known bool) {
+	return c.config.AdoptExisting, !c.config.AdoptExistingUnknown
+}
+
+// Ledger returns what the resources of this operation know of each other.
+func (c *Client) Ledger() *ledger.Ledger { return c.ledger }
 
 // Timing returns the bounds on waiting that are in force.
 func (c *Client) Timing() Timing { return c.config.Timing }

@@ -24,12 +24,16 @@ type Config struct {
 	// MaxRequestsPerSecond lowers the rate below the server's limit; zero leaves it there.
 	MaxRequestsPerSecond float64
 	BulkRefresh          bool
+	AdoptExisting        bool
 	UserAgent            string
+	// DataDir is the CLI's data directory.
+	DataDir string
 
 	// UnknownSettings names the connection settings that are not known yet. While there are
 	// any, nothing is sent anywhere and no setting falls back to the environment.
-	UnknownSettings     []string
-	OrganizationUnknown bool
+	UnknownSettings      []string
+	OrganizationUnknown  bool
+	AdoptExistingUnknown bool
 
 	Timing Timing
 }
@@ -48,6 +52,8 @@ type Timing struct {
 	Poll time.Duration
 	// Grace is how long work already sent may go on after an interrupt, so that its result is saved.
 	Grace time.Duration
+	// Quiet is how long the CLI may take to make its next call, or to save what the last one returned.
+	Quiet time.Duration
 	// Settle bounds the wait for a passing refusal, such as state that is still being processed.
 	Settle time.Duration
 	// Minute is the window of the routes that are limited per minute.
@@ -64,6 +70,7 @@ func (t Timing) withDefaults() Timing {
 		Backoff:     cmp.Or(t.Backoff, 250*time.Millisecond),
 		Poll:        cmp.Or(t.Poll, 500*time.Millisecond),
 		Grace:       cmp.Or(t.Grace, 5*time.Second),
+		Quiet:       cmp.Or(t.Quiet, 500*time.Millisecond),
 		Settle:      cmp.Or(t.Settle, 5*time.Minute),
 		Minute:      cmp.Or(t.Minute, time.Minute),
 		Snapshot:    cmp.Or(t.Snapshot, 5*time.Minute),
@@ -80,6 +87,7 @@ func (e *SettingError) Error() string { return e.Setting + ": " + e.Problem }
 
 func (c Config) withFallbacks() (Config, error) {
 	c.Timing = c.Timing.withDefaults()
+	c.DataDir = cmp.Or(c.DataDir, os.Getenv("TF_DATA_DIR"), ".terraform")
 	if !c.OrganizationUnknown {
 		c.Organization = orEnv(c.Organization, "TFE_ORGANIZATION")
 	}

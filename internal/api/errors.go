@@ -100,6 +100,11 @@ func IsUncertain(err error) bool {
 	}
 }
 
+// IsUnavailable reports whether err says that the server lacks something, or will not show it to this token.
+func IsUnavailable(err error) bool {
+	return errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrForbidden)
+}
+
 // noneNamed is what a finder returns when a search succeeded and had no match.
 func noneNamed(noun, name, where string) error {
 	return &Error{Kind: ErrNotFound, Reason: fmt.Sprintf("%s has no %s named %q that this token can see", where, noun, name)}

@@ -1,16 +1,39 @@
 package api
 
 import (
+	"math/bits"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 )
 
+// includeSet is some of the groups of related objects that a reply can include.
+type includeSet uint32
+
+// The most useful group has the highest bit, and so is dropped last.
 const (
-	includeTags      = "effective_tag_bindings"
-	includeVariables = "vars"
+	includeAssessment includeSet = 1 << iota
+	includeRun
+	includeVariables
+	includeTags
+	// includeForRefresh is all that the resources within a workspace refresh from.
+	includeForRefresh = includeTags | includeVariables | includeRun | includeAssessment
 )
+
+func (set includeSet) query() url.Values {
+	var names []string
+	for i, name := range []string{"effective_tag_bindings", "vars", "current_run", "current_assessment_result"} {
+		if set&(includeTags>>i) != 0 {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return url.Values{}
+	}
+	return url.Values{"include": {strings.Join(names, ",")}}
+}
 
 // features records what this server has shown that it lacks, so that it is asked only once.
 type features struct {
@@ -19,35 +42,27 @@ type features struct {
 }
 
 // includeSupport records the includes that one route refuses.
-type includeSupport struct{ noTags, noVariables atomic.Bool }
+type includeSupport struct{ refused atomic.Uint32 }
+
+func (s *includeSupport) refuses(set includeSet) bool { return includeSet(s.refused.Load())&set != 0 }
 
 // withIncludes calls fetch with as many of the wanted includes as the route accepts. A refusal
-// need not say which one it is about, so they are dropped in turn.
-func withIncludes[T any](support *includeSupport, variables bool, fetch func(url.Values) (T, error)) (got T, err error) {
-	wantTags, wantVariables := !support.noTags.Load(), variables && !support.noVariables.Load()
-	for _, try := range []struct{ tags, variables bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
-		if try.tags && !wantTags || try.variables && !wantVariables {
+// need not say which one it is about, so it tries the largest sets first.
+func withIncludes[T any](support *includeSupport, wanted includeSet, fetch func(url.Values) (T, error)) (got T, err error) {
+	wanted &^= includeSet(support.refused.Load())
+	var sets []includeSet
+	for set := range wanted + 1 {
+		if set&wanted == set {
+			sets = append(sets, set)
+		}
+	}
+	slices.SortStableFunc(sets, func(a, b includeSet) int { return bits.OnesCount32(uint32(a)) - bits.OnesCount32(uint32(b)) })
+	for _, set := range slices.Backward(sets) {
+		if got, err = fetch(set.query()); StatusOf(err) == http.StatusBadRequest {
 			continue
 		}
-		var includes []string
-		if try.tags {
-			includes = append(includes, includeTags)
-		}
-		if try.variables {
-			includes = append(includes, includeVariables)
-		}
-		query := url.Values{}
-		if len(includes) > 0 {
-			query.Set("include", strings.Join(includes, ","))
-		}
-		if got, err = fetch(query); StatusOf(err) == http.StatusBadRequest {
-			continue
-		}
-		if err == nil && wantTags && !try.tags {
-			support.noTags.Store(true)
-		}
-		if err == nil && wantVariables && !try.variables {
-			support.noVariables.Store(true)
+		if err == nil {
+			support.refused.Or(uint32(wanted &^ set))
 		}
 		break
 	}

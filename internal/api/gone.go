@@ -1,20 +1,36 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 )
 
-// GoneError reports an object that is deleted, as opposed to hidden from the token.
-type GoneError struct{ ID string }
+// GoneError reports an object that is taken as deleted, as opposed to hidden from the token.
+type GoneError struct {
+	ID string
+	// UnseenID is blank if there is proof. Otherwise it is the object or its parent, for which only
+	// the organization vouches: a token can see that and still lose one project or workspace.
+	UnseenID string
+}
 
 func (e *GoneError) Error() string { return e.ID + " does not exist" }
 
 // Gone tells a refresh to drop the object from state, and a delete that its work is done.
 func (*GoneError) Gone() bool { return true }
 
-// IsGone reports whether err proves that an object is deleted.
+// Doubt returns UnseenID.
+func (e *GoneError) Doubt() string { return e.UnseenID }
+
+// Doubt returns the UnseenID with which this operation took an object as deleted, or else blank.
+func (c *Client) Doubt(id string) string {
+	stored, _ := c.gone.Load(id)
+	unseenID, _ := stored.(string)
+	return unseenID
+}
+
+// IsGone reports whether err says that an object is deleted.
 func IsGone(err error) bool {
 	_, ok := errors.AsType[*GoneError](err)
 	return ok
@@ -42,27 +58,32 @@ func (c *Client) ConfirmGone(ctx context.Context, err error, id string, parent P
 		return err
 	}
 	if c.isKnownGone(id) {
-		return &GoneError{id}
+		return &GoneError{id, c.Doubt(id)}
 	}
-	if doubt := c.vouchFor(ctx, parent); doubt != nil {
+	unseenID, doubt := c.vouchFor(ctx, id, parent)
+	if doubt != nil {
 		return fmt.Errorf("%w.\n\nIt is not taken as deleted, because %s. Give the token its access back; "+
 			"or, if the object really is deleted, forget it with `terraform state rm`", err, doubt.Error())
 	}
-	c.gone.Store(id, true)
-	return &GoneError{id}
+	c.gone.Store(id, unseenID)
+	return &GoneError{id, unseenID}
 }
 
 // deleted records the outcome of a delete, and counts an object that was already gone as success.
 // read tells a delete that is not permitted from one that found nothing: both answer 404.
 func (c *Client) deleted(ctx context.Context, err error, id string, parent Parent, read func() error) error {
 	if errors.Is(err, ErrNotFound) || IsUncertain(err) {
-		if after := c.ConfirmGone(ctx, read(), id, parent); IsGone(after) || errors.Is(after, ErrNotFound) {
-			err = after
+		switch after := c.ConfirmGone(ctx, read(), id, parent); {
+		case IsGone(after) && IsUncertain(err):
+			err = nil // Only its reply was lost.
+		case IsGone(after):
+			return nil
+		case errors.Is(after, ErrNotFound):
+			return after
 		}
 	}
-	if err == nil || IsGone(err) {
-		c.gone.Store(id, true)
-		return nil
+	if err == nil {
+		c.gone.Store(id, "")
 	}
 	return err
 }
@@ -75,30 +96,33 @@ func (c *Client) isKnownGone(id string) bool {
 	return gone
 }
 
-// vouchFor returns why a 404 beneath parent cannot be trusted, or nil if it can.
-func (c *Client) vouchFor(ctx context.Context, parent Parent) error {
+// vouchFor returns why a 404 for id beneath parent cannot be trusted, or else the GoneError's UnseenID.
+func (c *Client) vouchFor(ctx context.Context, id string, parent Parent) (unseenID string, _ error) {
 	if conn := c.connected.Load(); conn != nil && conn.credential.isRunToken() {
-		return errors.New("a run's own token sees too little to tell")
+		return "", errors.New("a run's own token sees too little to tell")
 	}
 	if c.isKnownGone(parent.id) {
-		return nil
+		return c.Doubt(parent.id), nil
 	}
 	if parent.id != "" {
 		_, err := remembered(ctx, c, "visible "+parent.id, func() (bool, error) {
 			_, err := getObject[struct{}](ctx, c, route(parent.collection, parent.id), nil)
 			return true, err
 		})
+		isOrganization := parent.collection == "organizations"
 		switch {
+		case err == nil && isOrganization:
+			return id, nil
 		case err == nil:
-			return nil
+			return "", nil
 		case !errors.Is(err, ErrNotFound):
-			return fmt.Errorf("checking %s failed: %w", parent.id, err)
-		case parent.collection == "organizations":
-			return fmt.Errorf("the token cannot see the organization %q either", parent.id)
+			return "", fmt.Errorf("checking %s failed: %w", parent.id, err)
+		case isOrganization:
+			return "", fmt.Errorf("the token cannot see the organization %q either", parent.id)
 		}
 	}
 	if c.config.Organization == "" {
-		return errors.New("the token cannot see its parent either, and the provider has no organization against which to check the token")
+		return "", errors.New("the token cannot see its parent either, and the provider has no organization against which to check the token")
 	}
-	return c.vouchFor(ctx, InOrganization(c.config.Organization))
+	return c.vouchFor(ctx, cmp.Or(parent.id, id), InOrganization(c.config.Organization))
 }

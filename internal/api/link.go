@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -65,13 +66,17 @@ func (l link) refresh(ctx context.Context) error {
 			return err
 		}
 	}
-	return &GoneError{l.id}
+	return &GoneError{ID: l.id}
 }
 
 // remove counts a link that is gone as success, however the server words its refusal.
 func (l link) remove(ctx context.Context, c *Client) error {
 	err := l.write(ctx, c, http.MethodDelete)
-	if err != nil && IsGone(l.refresh(ctx)) {
+	if err == nil {
+		return nil
+	}
+	if gone, ok := errors.AsType[*GoneError](l.refresh(ctx)); ok {
+		c.gone.Store(l.id, gone.UnseenID)
 		return nil
 	}
 	return err

@@ -77,6 +77,13 @@ func (c *Client) writeNotification(ctx context.Context, method, path string, cha
 	return newNotification(got.Data), err
 }
 
+// NotificationsNamed reads afresh a workspace's configurations of one name and type.
+func (c *Client) NotificationsNamed(ctx context.Context, workspaceID, name, destinationType string) ([]Notification, error) {
+	return Collect(where(pages(c.notificationSibling(ctx, workspaceID, "").page), func(n Notification) bool {
+		return n.Name == name && n.DestinationType == destinationType
+	}))
+}
+
 // CreateNotification makes a configuration once. Names need not be unique.
 func (c *Client) CreateNotification(ctx context.Context, workspaceID string, change NotificationChange) (Notification, error) {
 	return createOnce(ctx, c, creation[Notification]{
@@ -87,9 +94,7 @@ func (c *Client) CreateNotification(ctx context.Context, workspaceID string, cha
 			return c.writeNotification(ctx, http.MethodPost, route("workspaces", workspaceID, notificationKind), change)
 		},
 		find: func(ctx context.Context) ([]Notification, error) {
-			return Collect(where(pages(c.notificationSibling(ctx, workspaceID, "").page), func(n Notification) bool {
-				return n.Name == *change.Name && n.DestinationType == *change.DestinationType
-			}))
+			return c.NotificationsNamed(ctx, workspaceID, *change.Name, *change.DestinationType)
 		},
 		identify: func(n Notification) (string, time.Time) { return n.ID, n.CreatedAt },
 	})

@@ -62,7 +62,7 @@ func newProject(data object[ProjectAttributes], index included) Project {
 
 // Project reads a project afresh.
 func (c *Client) Project(ctx context.Context, id string) (Project, error) {
-	got, err := withIncludes(&c.features.project, false, func(query url.Values) (document[object[ProjectAttributes]], error) {
+	got, err := withIncludes(&c.features.project, includeTags, func(query url.Values) (document[object[ProjectAttributes]], error) {
 		return getObject[ProjectAttributes](ctx, c, route("projects", id), query)
 	})
 	if err != nil {
@@ -91,7 +91,7 @@ func (c *Client) RefreshProject(ctx context.Context, organization, id string) (P
 }
 
 func (c *Client) projectPage(ctx context.Context, organization string, filter url.Values, page int) ([]Project, int, error) {
-	got, err := withIncludes(&c.features.project, false, func(query url.Values) (document[[]object[ProjectAttributes]], error) {
+	got, err := withIncludes(&c.features.project, includeTags, func(query url.Values) (document[[]object[ProjectAttributes]], error) {
 		maps.Copy(query, filter)
 		return getPage[ProjectAttributes](ctx, c, route("organizations", organization, "projects"), query, page)
 	})

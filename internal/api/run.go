@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -81,6 +82,17 @@ func RunFailed(status string) bool {
 
 // Finished is false for any status that is not known to be final.
 func (r Run) Finished() bool { return RunSucceeded(r.Status) || RunFailed(r.Status) }
+
+// BeganToApply reports whether the run may have changed anything.
+func (r Run) BeganToApply() bool {
+	return r.Timestamps["applying-at"] != "" || r.Status == "applying" || r.Status == "applied" || strings.HasPrefix(r.Status, "post_apply_")
+}
+
+// Confirmed reports whether the run has passed the point at which it waits for confirmation.
+func (r Run) Confirmed() bool {
+	return r.BeganToApply() || r.Timestamps["confirmed-at"] != "" ||
+		r.Status == "confirmed" || r.Status == "queuing_apply" || r.Status == "apply_queued" || strings.HasPrefix(r.Status, "pre_apply_")
+}
 
 // AwaitsOverride reports whether a failed policy or task holds the run until a person decides.
 func (r Run) AwaitsOverride() bool {

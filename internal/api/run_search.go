@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
+	"iter"
 	"net/url"
 	"slices"
 )
@@ -27,6 +29,9 @@ func (c *Client) CurrentRun(ctx context.Context, w Workspace) (Run, error) {
 	if id == "" {
 		return Run{}, nil
 	}
+	if w.currentRun != nil && w.currentRun.ID == id {
+		return *w.currentRun, nil
+	}
 	run, err := c.Run(ctx, id)
 	if errors.Is(err, ErrNotFound) {
 		return Run{}, nil // Purged.
@@ -40,9 +45,25 @@ func (c *Client) ClaimRun(id string) bool {
 	return !taken
 }
 
-// UnfinishedRuns lists the runs of a workspace that have not ended. It may leave out plan-only ones.
-func (c *Client) UnfinishedRuns(ctx context.Context, workspaceID string) ([]Run, error) {
-	return c.unfinishedRunsAt(ctx, route("workspaces", workspaceID, "runs"), false)
+// RecentRuns streams the runs of a workspace, newest first. It may leave out plan-only ones.
+func (c *Client) RecentRuns(ctx context.Context, workspaceID string) iter.Seq2[Run, error] {
+	return objects(ctx, c, route("workspaces", workspaceID, "runs"), nil, newRun)
+}
+
+// SharedRecentRuns is RecentRuns for a refresh, where several records may ask for one workspace.
+func (c *Client) SharedRecentRuns(ctx context.Context, workspaceID string) iter.Seq2[Run, error] {
+	type runPage struct {
+		runs []Run
+		next int
+	}
+	fetch := objectPages(ctx, c, route("workspaces", workspaceID, "runs"), nil, newRun)
+	return pages(func(number int) ([]Run, int, error) {
+		page, err := shared(ctx, c, fmt.Sprint("runs of ", workspaceID, ", page ", number), func() (page runPage, err error) {
+			page.runs, page.next, err = fetch(number)
+			return page, err
+		})
+		return page.runs, page.next, err
+	})
 }
 
 // EarlierPlans lists the plan-only runs of a workspace that were under way when this process first
@@ -56,9 +77,9 @@ func (c *Client) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
 	stored, _ := c.earlierPlans.Load(w.Organization)
 	plans, listed := stored.([]Run)
 	if !listed {
-		plans, err = c.unfinishedRunsAt(ctx, route("organizations", w.Organization, "runs"), true)
-		if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrForbidden) {
-			return c.unfinishedRunsAt(ctx, route("workspaces", w.ID, "runs"), true)
+		plans, err = c.unfinishedPlansAt(ctx, route("organizations", w.Organization, "runs"))
+		if IsUnavailable(err) {
+			return c.unfinishedPlansAt(ctx, route("workspaces", w.ID, "runs"))
 		}
 		if err != nil {
 			return nil, err
@@ -68,8 +89,8 @@ func (c *Client) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
 	return slices.DeleteFunc(slices.Clone(plans), func(r Run) bool { return r.WorkspaceID != w.ID }), nil
 }
 
-func (c *Client) unfinishedRunsAt(ctx context.Context, path string, planOnly bool) ([]Run, error) {
-	query := runsOfKind(planOnly)
+func (c *Client) unfinishedPlansAt(ctx context.Context, path string) ([]Run, error) {
+	query := runsOfKind(true)
 	query.Set("filter[status_group]", "non_final")
 	fetch := objectPages(ctx, c, path, query, newRun)
 	return Collect(pages(func(page int) ([]Run, int, error) {

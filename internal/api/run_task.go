@@ -69,11 +69,14 @@ func (c *Client) workspaceTaskSibling(ctx context.Context, workspaceID, id strin
 		id: id, parent: InWorkspace(workspaceID), kind: "run tasks",
 		page: objectPages(ctx, c, route("workspaces", workspaceID, "tasks"), nil, newWorkspaceTask),
 		idOf: func(t WorkspaceTask) string { return t.ID },
-		read: func() (WorkspaceTask, error) {
-			got, err := getObject[workspaceTaskAttributes](ctx, c, route("workspaces", workspaceID, "tasks", id), nil)
-			return newWorkspaceTask(got.Data), err
-		},
+		read: func() (WorkspaceTask, error) { return c.WorkspaceTask(ctx, workspaceID, id) },
 	}.restricted(ctx, c)
+}
+
+// WorkspaceTask reads an attachment afresh.
+func (c *Client) WorkspaceTask(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
+	got, err := getObject[workspaceTaskAttributes](ctx, c, route("workspaces", workspaceID, "tasks", id), nil)
+	return newWorkspaceTask(got.Data), err
 }
 
 // AttachmentsOfTask reads afresh how one task is attached to a workspace: once, or not at all.

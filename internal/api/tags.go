@@ -49,6 +49,16 @@ func indexIncluded(all []object[json.RawMessage]) included {
 	return index
 }
 
+// findIncluded returns the object that a relationship points to, or nil unless the reply held it.
+func findIncluded[A, T any](index included, related relationship, convert func(object[A]) T) *T {
+	found, ok := index[related.one()]
+	data := object[A]{ID: found.ID, Relationships: found.Relationships}
+	if !ok || json.Unmarshal(found.Attributes, &data.Attributes) != nil {
+		return nil
+	}
+	return new(convert(data))
+}
+
 // tags returns zero Tags unless the reply held every binding that it refers to.
 func (index included) tags(relationships map[string]relationship) Tags {
 	bindings := relationships["effective-tag-bindings"].many()
@@ -71,7 +81,7 @@ func (c *Client) completeTags(ctx context.Context, tags Tags, collection, id str
 	}
 	path := route(collection, id, "effective-tag-bindings")
 	got, err := getDocument[[]object[json.RawMessage]](ctx, c, path, nil)
-	refusedInclude := c.features.workspaceRead.noTags.Load() || c.features.workspaceList.noTags.Load() || c.features.project.noTags.Load()
+	refusedInclude := c.features.workspaceRead.refuses(includeTags) || c.features.workspaceList.refuses(includeTags) || c.features.project.refuses(includeTags)
 	if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) && refusedInclude {
 		c.features.noTagBindings.Store(true)
 		return Tags{}, nil

@@ -115,16 +115,19 @@ func (c *Client) teamAccessSibling(ctx context.Context, scope AccessScope, targe
 		id: id, parent: Parent{scope.targetKind, targetID}, kind: "team access",
 		page: objectPages(ctx, c, scope.kind, url.Values{"filter[" + scope.target + "][id]": {targetID}}, scope.newTeamAccess),
 		idOf: func(t TeamAccess) string { return t.ID },
-		read: func() (TeamAccess, error) {
-			got, err := getObject[Access](ctx, c, route(scope.kind, id), nil)
-			return scope.newTeamAccess(got.Data), err
-		},
+		read: func() (TeamAccess, error) { return c.TeamAccess(ctx, scope, id) },
 	}.restricted(ctx, c)
 }
 
 // TeamAccesses streams the access that teams have to one workspace or project.
 func (c *Client) TeamAccesses(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
 	return where(pages(c.teamAccessSibling(ctx, scope, targetID, "").page), func(t TeamAccess) bool { return t.TargetID == targetID })
+}
+
+// TeamAccess reads one grant afresh.
+func (c *Client) TeamAccess(ctx context.Context, scope AccessScope, id string) (TeamAccess, error) {
+	got, err := getObject[Access](ctx, c, route(scope.kind, id), nil)
+	return scope.newTeamAccess(got.Data), err
 }
 
 // RefreshTeamAccess reads managed access. targetID may be blank. The error is a *GoneError if it is removed.

@@ -69,6 +69,11 @@ func (c *Client) Variables(ctx context.Context, owner Parent) iter.Seq2[Variable
 	return objects(ctx, c, variablesPath(owner), nil, newVariable)
 }
 
+// EffectiveVariables reads afresh the variables that a new run would get, those of variable sets included.
+func (c *Client) EffectiveVariables(ctx context.Context, workspaceID string) ([]Variable, error) {
+	return Collect(objects(ctx, c, route("workspaces", workspaceID, "all-vars"), nil, newVariable))
+}
+
 // Variable reads a variable afresh.
 func (c *Client) Variable(ctx context.Context, owner Parent, id string) (Variable, error) {
 	got, err := getObject[Variable](ctx, c, variablesPath(owner)+"/"+route(id), nil)
@@ -124,7 +129,7 @@ type WorkspaceVariable struct {
 // WorkspaceVariables streams the variables of the matching workspaces. They come with the list
 // pages, unless the server leaves them out.
 func (c *Client) WorkspaceVariables(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[WorkspaceVariable, error] {
-	return flatten(c.workspaces(ctx, organization, filter, true), func(w Workspace) ([]WorkspaceVariable, error) {
+	return flatten(c.workspaces(ctx, organization, filter, includeTags|includeVariables), func(w Workspace) ([]WorkspaceVariable, error) {
 		all := sortedVariables(w.variables)
 		var err error
 		if w.variables == nil {

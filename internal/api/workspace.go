@@ -25,6 +25,10 @@ type Workspace struct {
 
 	// variables is nil unless the reply held all of the workspace's variables.
 	variables map[string]Variable
+	// currentRun and assessment are nil unless the reply held them.
+	currentRun   *Run
+	assessment   *Assessment
+	assessmentID string
 	// onOTF is true where pages have other addresses than on HCP Terraform.
 	onOTF bool
 }
@@ -104,6 +108,9 @@ func newWorkspace(data object[WorkspaceAttributes], index included) Workspace {
 		LockedBy:                      related["locked-by"].one(),
 		Tags:                          index.tags(related),
 		variables:                     index.variables(related),
+		currentRun:                    findIncluded(index, related["current-run"], newRun),
+		assessment:                    findIncluded(index, related["current-assessment-result"], newAssessment),
+		assessmentID:                  related["current-assessment-result"].one().ID,
 	}
 	w.AgentPoolID = cmp.Or(related["agent-pool"].one().ID, w.AgentPoolID)
 	// Terraform Enterprise had projects and links to pages before it had inheritance.
@@ -119,16 +126,16 @@ func (c *Client) WorkspaceStatus(ctx context.Context, id string) (Workspace, err
 
 // Workspace reads a workspace afresh.
 func (c *Client) Workspace(ctx context.Context, id string) (Workspace, error) {
-	return c.readWorkspace(ctx, route("workspaces", id), false)
+	return c.readWorkspace(ctx, route("workspaces", id), includeTags)
 }
 
 // WorkspaceByName reads a workspace afresh.
 func (c *Client) WorkspaceByName(ctx context.Context, organization, name string) (Workspace, error) {
-	return c.readWorkspace(ctx, route("organizations", organization, "workspaces", name), false)
+	return c.readWorkspace(ctx, route("organizations", organization, "workspaces", name), includeTags)
 }
 
-func (c *Client) readWorkspace(ctx context.Context, path string, withVariables bool) (Workspace, error) {
-	got, err := withIncludes(&c.features.workspaceRead, withVariables, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
+func (c *Client) readWorkspace(ctx context.Context, path string, includes includeSet) (Workspace, error) {
+	got, err := withIncludes(&c.features.workspaceRead, includes, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
 		return getObject[WorkspaceAttributes](ctx, c, path, query)
 	})
 	if err != nil {

@@ -77,12 +77,12 @@ func MatchesWildcard(pattern, name string) bool {
 
 // Workspaces streams the matching workspaces of an organization.
 func (c *Client) Workspaces(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[Workspace, error] {
-	return c.workspaces(ctx, organization, filter, false)
+	return c.workspaces(ctx, organization, filter, includeTags)
 }
 
-func (c *Client) workspaces(ctx context.Context, organization string, filter WorkspaceFilter, withVariables bool) iter.Seq2[Workspace, error] {
+func (c *Client) workspaces(ctx context.Context, organization string, filter WorkspaceFilter, includes includeSet) iter.Seq2[Workspace, error] {
 	return where(pages(func(number int) ([]Workspace, int, error) {
-		page, err := c.workspacePage(ctx, organization, filter.query(), number, withVariables)
+		page, err := c.workspacePage(ctx, organization, filter.query(), number, includes)
 		for i := 0; err == nil && i < len(page.workspaces); i++ {
 			if page.workspaces[i], err = c.withWorkspaceTags(ctx, page.workspaces[i]); err == nil {
 				err = c.checkFilter(filter, page.workspaces[i])
@@ -110,8 +110,8 @@ type workspacePage struct {
 	next, total int
 }
 
-func (c *Client) workspacePage(ctx context.Context, organization string, filter url.Values, number int, withVariables bool) (workspacePage, error) {
-	got, err := withIncludes(&c.features.workspaceList, withVariables, func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
+func (c *Client) workspacePage(ctx context.Context, organization string, filter url.Values, number int, includes includeSet) (workspacePage, error) {
+	got, err := withIncludes(&c.features.workspaceList, includes, func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
 		maps.Copy(query, filter)
 		return getPage[WorkspaceAttributes](ctx, c, route("organizations", organization, "workspaces"), query, number)
 	})

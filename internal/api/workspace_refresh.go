@@ -78,7 +78,7 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 		return w, nil
 	}
 	// Absence from a list proves nothing: pages shift while they are read.
-	w, err := c.readWorkspace(ctx, route("workspaces", id), true)
+	w, err := c.readWorkspace(ctx, route("workspaces", id), includeForRefresh)
 	if err == nil {
 		f.add(w)
 	}
@@ -124,7 +124,7 @@ func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id s
 }
 
 func (c *Client) loadPage(ctx context.Context, f *fleet, organization string, number int) (totalPages int, err error) {
-	page, err := c.workspacePage(WithoutRetry(ctx), organization, nil, number, true)
+	page, err := c.workspacePage(WithoutRetry(ctx), organization, nil, number, includeForRefresh)
 	if err != nil {
 		return 0, err
 	}

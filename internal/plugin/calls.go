@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
 // lighten drops the loggers from a call's context when nobody reads the log. The framework keeps
@@ -26,6 +28,14 @@ func (s *server) forReading(ctx context.Context) (context.Context, func()) {
 	}
 }
 
+// counted tells the ledger of a call, so that a resource can wait for the others to be reached.
+func (s *server) counted(ctx context.Context) (context.Context, func()) {
+	if client := s.provider.Client(); client != nil {
+		return client.Ledger().Call(ctx)
+	}
+	return ctx, func() {}
+}
+
 func endingWith(parent, other context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(parent)
 	stop := context.AfterFunc(other, cancel)
@@ -42,6 +52,9 @@ func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Vali
 }
 
 func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	if declared, ok := s.schemas()[req.TypeName]; ok && req.RawState != nil && req.Version == declared.Version {
+		req.RawState.JSON = tfkit.WithNewDefaults(ctx, declared, req.RawState.JSON)
+	}
 	if resp := s.currentState(req); resp != nil {
 		return resp, nil
 	}
@@ -59,6 +72,8 @@ func (s *server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.Upg
 func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	ctx, done := s.lighten(ctx)
 	defer done()
+	ctx, ended := s.counted(ctx)
+	defer ended()
 	return s.frameworkServer.ApplyResourceChange(ctx, req)
 }
 
@@ -68,12 +83,20 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	}
 	ctx, done := s.forReading(ctx)
 	defer done()
+	// Nothing waits for a deletion, and counting them would make a destroy wait once for each.
+	if isDeletion, _ := req.ProposedNewState.IsNull(); !isDeletion {
+		var ended func()
+		ctx, ended = s.counted(ctx)
+		defer ended()
+	}
 	return s.frameworkServer.PlanResourceChange(ctx, req)
 }
 
 func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	ctx, done := s.forReading(ctx)
 	defer done()
+	ctx, ended := s.counted(ctx)
+	defer ended()
 	if resp := s.directRead(ctx, req); resp != nil {
 		return resp, nil
 	}
@@ -83,12 +106,16 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 func (s *server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSourceRequest) (*tfprotov6.ReadDataSourceResponse, error) {
 	ctx, done := s.forReading(ctx)
 	defer done()
+	ctx, ended := s.counted(ctx)
+	defer ended()
 	return s.frameworkServer.ReadDataSource(ctx, req)
 }
 
 func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
 	ctx, done := s.forReading(ctx)
 	defer done()
+	ctx, ended := s.counted(ctx)
+	defer ended()
 	return s.frameworkServer.ImportResourceState(ctx, req)
 }
 

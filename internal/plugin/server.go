@@ -8,8 +8,11 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
@@ -28,24 +31,45 @@ type server struct {
 	frameworkServer
 	provider *provider.Provider
 	steady   map[string]steadyResource
+	schemas  func() map[string]schema.Schema
 	logging  bool
 	// interrupted ends when the process gets Ctrl-C.
 	interrupted context.Context
 }
 
-// New returns the provider's protocol server. The zero Timing gives the documented timeouts.
-func New(version string, timing api.Timing) tfprotov6.ProviderServer {
-	return newServer(context.Background(), version, timing)
-}
+// New returns the protocol server of a provider.
+func New(p *provider.Provider) tfprotov6.ProviderServer { return newServer(context.Background(), p) }
 
-func newServer(interrupted context.Context, version string, timing api.Timing) tfprotov6.ProviderServer {
-	p := provider.New(version, timing)
+func newServer(interrupted context.Context, p *provider.Provider) tfprotov6.ProviderServer {
 	plain := providerserver.NewProtocol6(p)()
 	full, ok := plain.(frameworkServer)
 	if !ok {
 		return plain
 	}
-	return &server{frameworkServer: full, provider: p, steady: steadyResources(context.Background(), p), logging: wantsLogs(), interrupted: interrupted}
+	return &server{
+		frameworkServer: full, provider: p, logging: wantsLogs(), interrupted: interrupted,
+		steady:  steadyResources(context.Background(), p),
+		schemas: sync.OnceValue(func() map[string]schema.Schema { return resourceSchemas(context.Background(), p) }),
+	}
+}
+
+func resourceSchemas(ctx context.Context, p *provider.Provider) map[string]schema.Schema {
+	schemas := map[string]schema.Schema{}
+	for _, newResource := range p.Resources(ctx) {
+		name, declared := describe(ctx, newResource())
+		schemas[name] = declared
+	}
+	return schemas
+}
+
+func describe(ctx context.Context, r resource.Resource) (typeName string, _ schema.Schema) {
+	var (
+		metadata resource.MetadataResponse
+		declared resource.SchemaResponse
+	)
+	r.Metadata(ctx, resource.MetadataRequest{}, &metadata)
+	r.Schema(ctx, resource.SchemaRequest{}, &declared)
+	return metadata.TypeName, declared.Schema
 }
 
 // Serve runs the plugin until the CLI stops it.
@@ -62,7 +86,10 @@ func Serve(version string, timing api.Timing) error {
 	}
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	return tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return newServer(interrupted, version, timing) })
+	p := provider.New(version, timing)
+	// The CLI gives a plugin two seconds to exit.
+	defer p.Flush()
+	return tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return newServer(interrupted, p) })
 }
 
 func wantsLogs() bool {

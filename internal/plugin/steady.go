@@ -38,15 +38,10 @@ func steadyResources(ctx context.Context, p *provider.Provider) map[string]stead
 	found := map[string]steadyResource{}
 	for _, newResource := range p.Resources(ctx) {
 		if r, ok := newResource().(steady); ok {
-			var (
-				metadata resource.MetadataResponse
-				declared resource.SchemaResponse
-				identity resource.IdentitySchemaResponse
-			)
-			r.Metadata(ctx, resource.MetadataRequest{}, &metadata)
-			r.Schema(ctx, resource.SchemaRequest{}, &declared)
+			var identity resource.IdentitySchemaResponse
 			r.IdentitySchema(ctx, resource.IdentitySchemaRequest{}, &identity)
-			found[metadata.TypeName] = steadyResource{newResource, declared.Schema, identity.IdentitySchema, declared.Schema.Type().TerraformType(ctx)}
+			name, declared := describe(ctx, r)
+			found[name] = steadyResource{newResource, declared, identity.IdentitySchema, declared.Type().TerraformType(ctx)}
 		}
 	}
 	return found
@@ -139,6 +134,9 @@ func (s *server) emptyPlan(ctx context.Context, req *tfprotov6.PlanResourceChang
 	config, configErr := req.Config.Unmarshal(r.valueType)
 	state, stateErr := req.PriorState.Unmarshal(r.valueType)
 	if configErr != nil || stateErr != nil || !tfkit.MatchesState(ctx, r.schema, config, state, client) {
+		return nil
+	}
+	if mustWarn := client.Ledger().PlanKeep(tfkit.StateID(state)); mustWarn {
 		return nil
 	}
 	return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity}

@@ -24,6 +24,9 @@ const Address = "registry.terraform.io/terraformproviderhcptf/hcptf"
 
 // Provider is the hcptf provider.
 type Provider struct {
+	// DataDir stands in for the CLI's data directory, for a provider that runs outside the working directory.
+	DataDir string
+
 	version string
 	timing  api.Timing
 	client  atomic.Pointer[api.Client]
@@ -37,6 +40,13 @@ func New(version string, timing api.Timing) *Provider {
 // Client returns the API client, which is nil until the provider is configured.
 func (p *Provider) Client() *api.Client { return p.client.Load() }
 
+// Flush sends what the last operation has left to send.
+func (p *Provider) Flush() {
+	if client := p.Client(); client != nil {
+		client.Flush()
+	}
+}
+
 type model struct {
 	Hostname             types.String  `tfsdk:"hostname"`
 	Token                types.String  `tfsdk:"token"`
@@ -45,6 +55,7 @@ type model struct {
 	SSLSkipVerify        types.Bool    `tfsdk:"ssl_skip_verify"`
 	MaxRequestsPerSecond types.Float64 `tfsdk:"max_requests_per_second"`
 	BulkRefresh          types.Bool    `tfsdk:"bulk_refresh"`
+	AdoptExisting        types.Bool    `tfsdk:"adopt_existing"`
 }
 
 func (p *Provider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -81,6 +92,11 @@ func (*Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 				MarkdownDescription: "Stay below this rate, for a token that other jobs share. Defaults to the limit that the server advertises.",
 				Validators:          []validator.Float64{float64validator.AtLeast(0.1)},
 			},
+			"adopt_existing": schema.BoolAttribute{
+				Optional: true,
+				MarkdownDescription: "Let a create take over an existing object of the same name, in every resource that leaves its own " +
+					"`adopt_existing` unset. Changing it plans nothing. Defaults to `false`.",
+			},
 			"bulk_refresh": schema.BoolAttribute{
 				Optional:            true,
 				MarkdownDescription: "Refresh from list pages where that takes fewer requests. `false` reads every object singly. Defaults to `true`.",
@@ -107,6 +123,9 @@ func (p *Provider) Configure(ctx context.Context, req provider.ConfigureRequest,
 		SkipVerify:           config.SSLSkipVerify.ValueBoolPointer(),
 		MaxRequestsPerSecond: config.MaxRequestsPerSecond.ValueFloat64(),
 		BulkRefresh:          config.BulkRefresh.IsNull() || config.BulkRefresh.ValueBool(),
+		AdoptExisting:        config.AdoptExisting.ValueBool(),
+		AdoptExistingUnknown: config.AdoptExisting.IsUnknown(),
+		DataDir:              p.DataDir,
 		UnknownSettings:      config.unknownConnectionSettings(),
 		UserAgent:            "terraform-provider-hcptf/" + p.version + " Terraform/" + req.TerraformVersion,
 		Timing:               p.timing,

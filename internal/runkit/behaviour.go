@@ -33,6 +33,7 @@ type Behaviour struct {
 	Attendance
 
 	RerunAfter types.String `tfsdk:"rerun_after"`
+	OnDrift    types.String `tfsdk:"on_drift"`
 }
 
 // BehaviourAttributes are the arguments that change in place and start no run. operations are
@@ -56,7 +57,10 @@ func BehaviourAttributes(operations ...string) map[string]schema.Attribute {
 			MarkdownDescription: "How many more runs to start after one that errors. One that is canceled or discarded is not retried. Defaults to `0`.",
 		},
 		"rerun_after": tfkit.OptionalString("A duration such as `24h`. Once the run is older, the next refresh plans a new one. Defaults to never.", duration()),
-		"timeouts":    TimeoutsAttribute(operations...),
+		"on_drift": tfkit.Choice("What to do when a refresh finds that someone else has applied other code, or that a health assessment "+
+			"reports drift: warn, plan a run, or do nothing. A workspace that was emptied gets a run unless this is `ignore`, and one that "+
+			"a later run of this provider left half applied always does.", driftWarn, driftRerun, driftIgnore),
+		"timeouts": TimeoutsAttribute(operations...),
 	}
 }
 
@@ -79,6 +83,12 @@ func (a Attendance) Options() runner.Behaviour {
 		options.MaxDestructions = a.MaxResourceDestructions.ValueInt64Pointer()
 	}
 	return options
+}
+
+// MaxAge is rerun_after, or zero.
+func (b Behaviour) MaxAge() time.Duration {
+	limit, _ := parseDuration(b.RerunAfter.ValueString())
+	return limit
 }
 
 // Validate refuses what cannot be made safe without waiting. Call it from ValidateConfig.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -23,6 +24,13 @@ type memo struct {
 	// Failed is one reason to run again. Outlived, the rerun_after that the run is older than, is the other.
 	Failed   bool   `json:"failed,omitempty"`
 	Outlived string `json:"outlived,omitempty"`
+	// CodeID is the run's configuration version.
+	CodeID string `json:"code,omitempty"`
+	// Found is how the workspace has departed from the run. Reviewed names what the workspace
+	// showed at the time, and is blank if the next refresh must look again.
+	Found    runner.Finding `json:"found,omitzero"`
+	Reviewed string         `json:"reviewed,omitempty"`
+	Drifted  bool           `json:"drifted,omitempty"`
 }
 
 func recall(ctx context.Context, private tfkit.PrivateState) (last memo) {
@@ -44,10 +52,10 @@ func UnseenRun(ctx context.Context, private tfkit.PrivateState) string {
 	return ""
 }
 
-// RerunDue reports whether Refresh found that the recorded run has failed, or has outlived a
-// rerun_after that the plan keeps. Call it from ModifyPlan.
+// RerunDue reports whether Refresh found that the recorded run has failed, has outlived a
+// rerun_after that the plan keeps, or no longer describes its workspace. Call it from ModifyPlan.
 func RerunDue(ctx context.Context, private tfkit.PrivateState, prior, planned Behaviour) bool {
 	last := recall(ctx, private)
 	expired := last.Outlived != "" && last.Outlived == prior.RerunAfter.ValueString()
-	return last.Failed || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
+	return last.Failed || last.callsForRun(planned.OnDrift) || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
 }

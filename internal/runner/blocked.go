@@ -20,6 +20,8 @@ type obstacle struct {
 	// run has no ID when the obstacle is a manual lock.
 	run   api.Run
 	since time.Time
+	// examined is true once it is known whether the run was abandoned.
+	examined, abandoned bool
 }
 
 func (o obstacle) asClause() string {
@@ -63,8 +65,9 @@ func (j *job) obstacleIn(w api.Workspace, current api.Run) obstacle {
 	return o
 }
 
-// face applies WhenBlocked. An obstacle must first outlast Timing.Grace, since another program may
-// be about to confirm its run or release its lock.
+// face discards a run that this provider abandoned, and otherwise applies WhenBlocked.
+// An obstacle must first outlast Timing.Grace, since another program may be about to confirm
+// its run or release its lock.
 func (j *job) face(ctx context.Context, o obstacle) error {
 	if o.description != j.obstacle.description {
 		o.since = time.Now()
@@ -73,8 +76,15 @@ func (j *job) face(ctx context.Context, o obstacle) error {
 			j.report(ctx, "Waiting: %s", o.description)
 		}
 	}
+	if !o.needsPerson || time.Since(j.obstacle.since) < j.timing.Grace {
+		return nil
+	}
+	if o.run.ID != "" && !j.obstacle.examined {
+		j.obstacle.examined, j.obstacle.abandoned = true, j.isAbandoned(ctx, o.run)
+	}
 	switch {
-	case !o.needsPerson || j.request.WhenBlocked == BlockedWait || time.Since(j.obstacle.since) < j.timing.Grace:
+	case j.obstacle.abandoned:
+	case j.request.WhenBlocked == BlockedWait:
 		return nil
 	case o.run.ID == "":
 		return fmt.Errorf(`%s. A manual lock is never broken: unlock the workspace, or set when_blocked = "wait"`, o.description)
@@ -106,7 +116,9 @@ func (j *job) lookAhead(ctx context.Context) (obstacle, error) {
 func (j *job) clearTheWay(ctx context.Context, current api.Run) error {
 	for o := j.obstacleIn(j.Workspace, current); ; {
 		err := j.face(ctx, o)
-		if err != nil || !o.needsPerson || j.request.WhenBlocked == BlockedWait {
+		// Nobody would be left to discard an abandoned run that is ahead of a detached one.
+		mayBeAbandoned := j.request.Detach && originOf(o.run).mark != "" && (!j.obstacle.examined || j.obstacle.abandoned)
+		if err != nil || !o.needsPerson || j.request.WhenBlocked == BlockedWait && !mayBeAbandoned {
 			return err
 		}
 		if err = api.Sleep(ctx, j.timing.Poll); err != nil {

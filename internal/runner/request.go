@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 )
@@ -98,8 +99,13 @@ type Request struct {
 	TargetAddrs, ReplaceAddrs []string
 	AllowEmptyApply           bool
 
-	// ResumeID names a run of the same Mark whose end was never seen. It is taken up even though it
-	// may have succeeded since.
+	// Recorded is true when state will hold the run. One that ended out of sight is then taken up too,
+	// unless it is older than a MaxAge that is set.
+	Recorded bool
+	MaxAge   time.Duration
+	// Replaces are the runs whose records this apply has given up, the likeliest predecessor last.
+	Replaces []string
+	// ResumeID names a run of the same Mark whose end was never seen, for a server that keeps no messages.
 	ResumeID string
 	// Progress, if set, is given each change of status and each line of the logs.
 	Progress func(line string)
@@ -130,9 +136,9 @@ func (r Request) Mark() string {
 	return fmt.Sprintf("[hcptf:%.8x]", sha256.Sum256(identity))
 }
 
-func (r Request) options() api.RunOptions {
+func (r Request) options(o origin) api.RunOptions {
 	options := r.work()
-	options.Message = cmp.Or(strings.TrimSpace(r.Message), "Queued by terraform-provider-hcptf") + " " + r.Mark()
+	options.Message = cmp.Or(strings.TrimSpace(r.Message), "Queued by terraform-provider-hcptf") + " " + o.String()
 	// Only when nobody stays to confirm it.
 	options.AutoApply = r.Detach && !r.ManualConfirm && r.mode() == ModeApply
 	return options

@@ -21,6 +21,8 @@ type Result struct {
 	URL       string
 	// Counts is nil until the plan has ended, and when the server will not tell.
 	Counts *api.Counts
+	// TakenUp is true for a run that an earlier process started.
+	TakenUp bool
 }
 
 // job is one request on its way through the server.
@@ -28,13 +30,14 @@ type job struct {
 	Result
 
 	request Request
+	origin  origin
 	client  *api.Client
 	timing  api.Timing
 	// obstacle is what last kept the run waiting.
 	obstacle obstacle
 }
 
-// Run starts a run, or takes up the unfinished one with the same key, and sees it to its end.
+// Run starts a run, or takes up the one that an earlier process lost, and sees it to its end.
 // When ctx ends, the run is stopped. The result is filled as far as possible even with an error.
 func Run(ctx context.Context, client *api.Client, request Request) (Result, error) {
 	if _, err := request.Unsafe(request.mode()); err != nil {

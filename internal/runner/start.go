@@ -1,12 +1,9 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -33,8 +30,12 @@ func (j *job) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	run, err := j.abandonedRun(ctx, current)
+	if j.origin, err = j.newOrigin(ctx); err != nil {
+		return err
+	}
+	run, err := j.takeUp(ctx, current)
 	verb := "Resuming"
+	j.TakenUp = run.ID != ""
 	if err == nil && run.ID == "" {
 		verb = "Started"
 		run, err = j.create(ctx, current)
@@ -45,54 +46,6 @@ func (j *job) start(ctx context.Context) error {
 	j.Run, j.URL = run, j.client.RunURL(w, run.ID)
 	j.report(ctx, "%s run %s in workspace %q: %s", verb, run.ID, w.Name, j.URL)
 	return nil
-}
-
-// abandonedRun finds and claims a run of this request that nobody follows. Its ID is blank if there is none.
-func (j *job) abandonedRun(ctx context.Context, current api.Run) (api.Run, error) {
-	if j.request.ResumeID != "" {
-		run, err := j.client.Run(ctx, j.request.ResumeID)
-		if err != nil && !errors.Is(err, api.ErrNotFound) {
-			return api.Run{}, err
-		}
-		// Where the server keeps no message, the caller's word for the key stands.
-		run.Message = cmp.Or(run.Message, j.request.Mark())
-		if err == nil && (api.RunSucceeded(run.Status) && j.isMine(run) || j.isResumable(run)) && j.client.ClaimRun(run.ID) {
-			return run, nil
-		}
-	}
-	if j.isResumable(current) && j.client.ClaimRun(current.ID) {
-		return current, nil
-	}
-
-	var candidates []api.Run
-	var err error
-	switch w := j.Workspace; {
-	case j.client.CreatedHere(w.ID):
-	case j.request.Mode == ModePlan:
-		candidates, err = j.client.EarlierPlans(ctx, w)
-	case w.Locked || current.ID != "" && !current.Finished():
-		candidates, err = j.client.UnfinishedRuns(ctx, w.ID)
-	}
-	for _, listed := range slices.Backward(candidates) {
-		if j.isResumable(listed) && j.client.ClaimRun(listed.ID) {
-			return listed, nil
-		}
-	}
-	return api.Run{}, err
-}
-
-func (j *job) isMine(run api.Run) bool {
-	if !strings.HasSuffix(run.Message, j.request.Mark()) {
-		return false
-	}
-	// A request for the current code is not served by a run of older code.
-	wantsCurrent := j.request.ConfigurationVersionID == "" && j.request.Upload == nil
-	current := j.Workspace.CurrentConfigurationVersionID
-	return !wantsCurrent || current == "" || current == run.ConfigurationVersionID
-}
-
-func (j *job) isResumable(run api.Run) bool {
-	return j.isMine(run) && !run.Finished() && run.CanceledAt.IsZero()
 }
 
 func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
@@ -107,7 +60,7 @@ func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
 	}
 	deadline := time.Now().Add(j.timing.Settle)
 	for {
-		run, err := j.client.CreateRun(ctx, j.Workspace.ID, versionID, j.request.options())
+		run, err := j.client.CreateRun(ctx, j.Workspace.ID, versionID, j.request.options(j.origin))
 		missing := api.Mentions(err, "configuration version is missing")
 		coming := api.Mentions(err, "still being processed") || missing && j.Workspace.VCSRepo != nil
 		switch {

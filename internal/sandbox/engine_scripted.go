@@ -46,10 +46,19 @@ func (e *scriptedEngine) apply() ([]byte, error) {
 	r, changes := e.run, e.run.plan.changes
 	if r.script.FailApply {
 		r.apply.write(cmp.Or(r.script.ApplyLog, scriptedFailure))
-		return nil, errReported
+		if !r.script.WritesStateOnFailure {
+			return nil, errReported
+		}
+		state, err := e.nextState()
+		return state, firstError(err, errReported)
 	}
 	r.apply.write(cmp.Or(r.script.ApplyLog,
 		fmt.Sprintf("Apply complete! Resources: %d added, %d changed, %d destroyed.\n", changes.Add, changes.Change, changes.Destroy)))
+	return e.nextState()
+}
+
+func (e *scriptedEngine) nextState() ([]byte, error) {
+	r, changes := e.run, e.run.plan.changes
 
 	state := e.priorState()
 	count := state.managedInstances() + changes.Add + changes.Import - changes.Destroy

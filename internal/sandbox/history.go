@@ -1,5 +1,9 @@
 package sandbox
 
+import (
+	"maps"
+)
+
 // workspaceHistory is a workspace's code, runs and state, each oldest first.
 type workspaceHistory struct {
 	configurations       []*configurationVersion
@@ -14,6 +18,9 @@ type workspaceHistory struct {
 	currentState, pendingState *stateVersion
 	// resourceCount lags behind currentState until that is processed.
 	resourceCount int
+
+	currentAssessment *assessment
+	assessing         bool
 
 	storagePaths []string
 }
@@ -41,6 +48,7 @@ func (s *Server) forgetHistory(w *workspace) {
 			delete(s.outputs, o.id)
 		}
 	}
+	maps.DeleteFunc(s.assessments, func(_ string, a *assessment) bool { return a.workspace == w })
 	for _, path := range w.storagePaths {
 		delete(s.storage, path)
 	}
@@ -51,6 +59,7 @@ func (s *Server) linkHistory(w *workspace, rels relationships) {
 	if s.quirks.OTF {
 		return
 	}
+	rels["current-assessment-result"] = toOne("assessment-results", idOf(w.currentAssessment))
 	rels["latest-run"] = rels["current-run"]
 	rels["current-state-version"] = toOne("state-versions", idOf(w.currentState))
 	rels["current-configuration-version"] = toOne("configuration-versions", idOf(w.currentConfiguration))
@@ -73,6 +82,9 @@ func (s *Server) includedHistory(w *workspace, wanted map[string]bool) []resourc
 	}
 	if wanted["current_state_version"] && w.currentState != nil {
 		included = append(included, s.renderState(w.currentState))
+	}
+	if wanted["current_assessment_result"] && w.currentAssessment != nil {
+		included = append(included, renderAssessment(w.currentAssessment))
 	}
 	if wanted["outputs"] {
 		included = append(included, mapped(w.currentState.visibleOutputs(), s.renderWorkspaceOutput)...)

@@ -20,6 +20,8 @@ func (s *Server) registerRoutes() {
 	s.configurationRoutes()
 	s.runRoutes()
 	s.runActionRoutes()
+	s.commentRoutes()
+	s.assessmentRoutes()
 	s.phaseRoutes()
 	s.gateRoutes()
 	s.stateRoutes()

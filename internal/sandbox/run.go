@@ -75,6 +75,7 @@ type run struct {
 	timestamps  statusTimestamps
 	plan, apply *phase
 	gates       []*gate
+	comments    []*comment
 	state       *stateVersion
 
 	started, hasTurn bool
@@ -207,19 +208,24 @@ func (s *Server) configurationForRun(w *workspace, l linkages) (*configurationVe
 	return nil, unprocessable("Configuration version is " + cv.status + " and cannot be used")
 }
 
-func (s *Server) addRun(w *workspace, cv *configurationVersion, creator *user, options runOptions) *run {
+func (s *Server) newRun(w *workspace, cv *configurationVersion, creator *user, options runOptions, script RunScript) *run {
 	options.terraformVersion = cmp.Or(options.terraformVersion, w.terraformVersion)
 	r := &run{
 		record: newRecord("run"), runOptions: options, workspace: w, configuration: cv, creator: creator,
-		resolved: resolveVariables(w, options.variables), execution: w.effectiveExecution(), script: s.nextScript(w),
+		resolved: resolveVariables(w, options.variables), execution: w.effectiveExecution(), script: script,
 		status: statusPending, timestamps: statusTimestamps{}, wake: make(chan struct{}, 1),
 	}
 	r.killed, r.kill = context.WithCancel(s.ctx)
 	r.interrupted, r.interrupt = context.WithCancel(r.killed)
-	r.plan, r.apply = s.addPhase(r, "plan"), s.addPhase(r, "apply")
 	if r.engine = (&scriptedEngine{s: s, run: r}); r.script.Execute {
 		r.engine = &cliEngine{s: s, run: r}
 	}
+	return r
+}
+
+func (s *Server) addRun(w *workspace, cv *configurationVersion, creator *user, options runOptions) *run {
+	r := s.newRun(w, cv, creator, options, s.nextScript(w))
+	r.plan, r.apply = s.addPhase(r, "plan"), s.addPhase(r, "apply")
 	s.runs[r.id], s.activeRuns[r] = r, struct{}{}
 	w.runs = append(w.runs, r)
 	w.org.runs = append(w.org.runs, r)

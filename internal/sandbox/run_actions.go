@@ -10,10 +10,17 @@ import (
 func (s *Server) runActionRoutes() {
 	action := func(name string, act func(*run) error, traits ...trait) {
 		s.route("POST runs/{id}/actions/"+name, with(byID(s.runs), func(c *call, r *run) (*reply, error) {
-			if len(c.body) > 0 && !json.Valid(c.body) {
+			var body struct {
+				Comment string `json:"comment"`
+			}
+			if len(c.body) > 0 && json.Unmarshal(c.body, &body) != nil {
 				return nil, badRequest("The request body is not valid JSON")
 			}
-			return accepted(), act(r)
+			err := act(r)
+			if err == nil && body.Comment != "" {
+				r.addComment(body.Comment)
+			}
+			return accepted(), err
 		}), append(traits, notOrgToken)...)
 	}
 	action("apply", confirmRun)

@@ -35,6 +35,8 @@ type RunScript struct {
 	PlanLog, ApplyLog string
 	// FailPlan and FailApply end the run as errored in that phase.
 	FailPlan, FailApply bool
+	// WritesStateOnFailure makes a failed apply write its state all the same, as one that got halfway does.
+	WritesStateOnFailure bool
 	// Outputs are those of the state that the apply writes. When nil, the previous ones are kept.
 	Outputs map[string]Output
 	// ResourceCount is the number of resources in that state. When nil, it follows from Changes.

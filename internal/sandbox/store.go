@@ -31,6 +31,7 @@ type store struct {
 	activeRuns     map[*run]struct{}
 	executedRuns   []*run
 	phases         map[string]*phase
+	assessments    map[string]*assessment
 	gates          map[string]*gate
 	states         map[string]*stateVersion
 	outputs        map[string]*output
@@ -40,23 +41,25 @@ type store struct {
 	oauthTokenID            string
 	githubAppInstallationID string
 
-	scripts       map[string][]RunScript
-	defaultScript *RunScript
-	agentsPaused  bool
+	scripts           map[string][]RunScript
+	assessmentScripts map[string]RunScript
+	defaultScript     *RunScript
+	agentsPaused      bool
 }
 
 func newStore() store {
 	return store{
-		callers:     map[string]*caller{},
-		allowances:  map[allowanceKey]allowance{},
-		users:       map[string]*user{},
-		projects:    map[string]*project{},
-		workspaces:  map[string]*workspace{},
-		agentPools:  map[string]*agentPool{},
-		agentTokens: map[string]*agentToken{},
-		runTriggers: map[string]*runTrigger{},
-		sshKeys:     map[string]*sshKey{},
-		scripts:     map[string][]RunScript{},
+		callers:           map[string]*caller{},
+		allowances:        map[allowanceKey]allowance{},
+		users:             map[string]*user{},
+		projects:          map[string]*project{},
+		workspaces:        map[string]*workspace{},
+		agentPools:        map[string]*agentPool{},
+		agentTokens:       map[string]*agentToken{},
+		runTriggers:       map[string]*runTrigger{},
+		sshKeys:           map[string]*sshKey{},
+		scripts:           map[string][]RunScript{},
+		assessmentScripts: map[string]RunScript{},
 
 		teams:          map[string]*team{},
 		memberships:    map[string]*membership{},
@@ -71,6 +74,7 @@ func newStore() store {
 		runs:           map[string]*run{},
 		activeRuns:     map[*run]struct{}{},
 		phases:         map[string]*phase{},
+		assessments:    map[string]*assessment{},
 		gates:          map[string]*gate{},
 		states:         map[string]*stateVersion{},
 		outputs:        map[string]*output{},

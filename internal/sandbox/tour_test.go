@@ -246,6 +246,9 @@ func (f *fixture) tourRuns() {
 	f.get(run+"/plan", run+"/apply", run+"/plan/json-output", run+"/run-events", run+"/configuration-version", run+"?include=workspace,task_stages",
 		plan, plan+"/json-output", plan+"/json-output-redacted", "applies/"+r.Apply.ID, "organizations/sandbox/runs/queue", "organizations/sandbox/capacity")
 	f.outputs(w)
+	must(api.Comments.Create(ctx, r.ID, tfe.CommentCreateOptions{Body: "seen"}))
+	equal(f.t, "comments", len(must(api.Comments.List(ctx, r.ID)).Items), 2)
+	f.tourAssessment(w)
 	f.get("workspaces/" + w.ID + "?include=current_run.plan,outputs,current_state_version,current_configuration_version")
 	must(api.Runs.List(ctx, w.ID, &tfe.RunListOptions{ListOptions: page, Operation: "plan_and_apply,plan_only", Status: "applied", Search: "text"}))
 	must(api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{ListOptions: page, StatusGroup: "final", AgentPoolNames: "pool"}))
@@ -261,6 +264,20 @@ func (f *fixture) tourRuns() {
 	f.reach(ahead, tfe.RunDiscarded)
 	f.confirmable(behind)
 	check(api.Runs.Discard(ctx, behind.ID, tfe.RunDiscardOptions{}))
+}
+
+func (f *fixture) tourAssessment(w *tfe.Workspace) {
+	path := "workspaces/" + w.ID
+	f.expect("POST", path+"/actions/assess", "", 409, "not enabled")
+	must(f.api.Workspaces.UpdateByID(f.t.Context(), w.ID, tfe.WorkspaceUpdateOptions{AssessmentsEnabled: new(true)}))
+	f.ScriptAssessment(w.Name, sandbox.RunScript{Changes: &sandbox.Changes{Change: 2}})
+	f.expect("POST", path+"/actions/assess", "", 200, "")
+	var result struct{ Data struct{ ID string } }
+	for result.Data.ID == "" {
+		_ = must(f.api.NewRequest("GET", path+"/current-assessment-result", nil)).DoJSON(f.t.Context(), &result)
+	}
+	f.expect("GET", "assessment-results/"+result.Data.ID, "", 200, `"resources-drifted":2`)
+	f.get("assessment-results/"+result.Data.ID+"/json-output", path+"?include=current_assessment_result")
 }
 
 func stateOptions(serial int64) (tfe.StateVersionCreateOptions, []byte) {

@@ -91,11 +91,6 @@ func TextList(description string, validators ...validator.String) schema.ListAtt
 	}
 }
 
-// AdoptExisting is the argument that lets a create take over what is in its way.
-func AdoptExisting(what string) schema.BoolAttribute {
-	return Bool("On create, take over an existing "+what+" instead of failing.", false)
-}
-
 // UnmanagedString is an argument that is left alone on the server while it is unset.
 func UnmanagedString(description string, validators ...validator.String) schema.StringAttribute {
 	attribute := StableString(description + unmanaged)

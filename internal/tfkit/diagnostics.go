@@ -3,7 +3,6 @@ package tfkit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,6 +16,7 @@ type (
 	gone interface {
 		error
 		Gone() bool
+		Doubt() string
 	}
 	postponed interface {
 		error
@@ -62,14 +62,15 @@ func Sentence(err error) string {
 }
 
 // Refreshed handles the outcome of the request in Read, and reports whether there is an object
-// to map. One that is proven deleted leaves state; any other failure keeps state as it is.
+// to map. One that is deleted leaves state; any other failure keeps state as it is.
 func Refreshed(ctx context.Context, resp *resource.ReadResponse, object string, err error) bool {
 	if err == nil {
 		return true
 	}
 	// State from an older CLI has no identity, and the framework insists on one even now.
 	copyIdentity(ctx, resp.State, resp.Identity)
-	if _, ok := errors.AsType[gone](err); ok {
+	if deleted, ok := errors.AsType[gone](err); ok {
+		WarnOfDoubt(&resp.Diagnostics, object, deleted.Doubt())
 		resp.State.RemoveResource(ctx)
 	} else if _, ok := errors.AsType[postponed](err); ok {
 		resp.Diagnostics.AddWarning("Not refreshed: the provider's settings are not known yet",
@@ -88,12 +89,12 @@ func Existing(err error) (id string, ok bool) {
 	return "", false
 }
 
-// AlreadyExists reports a clash, with the import block that resolves it.
-func AlreadyExists(diags *diag.Diagnostics, typeName, object, importID string, adoptable bool) {
-	detail := fmt.Sprintf("It already exists, and this configuration does not manage it. To manage it here, add this block "+
-		"with the resource's name in place of NAME:\n\n  import {\n    to = %s.NAME\n    id = %q\n  }\n", typeName, importID)
-	if adoptable {
-		detail += "\nOr set adopt_existing = true, to take it over and apply this configuration's settings to it."
+// WarnOfDoubt says that an object is taken as deleted only because unseenID answers 404. A blank
+// unseenID means that there is proof. The title is the same for all that went out of sight with it.
+func WarnOfDoubt(diags *diag.Diagnostics, object, unseenID string) {
+	if unseenID != "" {
+		diags.AddWarning(unseenID+" is taken as deleted, without proof", "The server answers 404 for "+unseenID+", so "+object+
+			" leaves state, and nothing is deleted or destroyed for it. The server gives the same answer when the token has lost access, "+
+			"such as to one project. If nobody deleted it, restore the token's access; if it has left state by then, import it again.")
 	}
-	diags.AddError("Cannot create "+object, detail)
 }

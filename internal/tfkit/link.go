@@ -11,13 +11,16 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 // Link is a resource that joins two objects and has no settings. Its ID is both of theirs.
-type Link[C any] struct {
+type Link[C Operation] struct {
 	Resource[C]
 	Description string
+	// Noun says what kind of link it is.
+	Noun string
 	// Label names one link in diagnostics. It is a format that takes the two IDs.
 	Label         string
 	First, Second LinkEnd
@@ -39,7 +42,7 @@ type LinkEnd struct {
 // New returns a fresh resource, for Service.Resources.
 func (l Link[C]) New() resource.Resource { return &linkResource[C]{l} }
 
-type linkResource[C any] struct{ Link[C] }
+type linkResource[C Operation] struct{ Link[C] }
 
 func linkID(firstID, secondID string) string { return firstID + "_" + secondID }
 
@@ -54,6 +57,7 @@ func (r *linkResource[C]) Schema(_ context.Context, _ resource.SchemaRequest, re
 		MarkdownDescription: r.Description,
 		Attributes: map[string]schema.Attribute{
 			"id":          StableString(fmt.Sprintf("`%s` and `%s`, joined by `_`.", r.First.Name, r.Second.Name)),
+			adoptExisting: AdoptExisting("link between the same two objects"),
 			r.First.Name:  Replacing(RequiredString(r.First.Description, ID(r.First.Prefix))),
 			r.Second.Name: Replacing(RequiredString(r.Second.Description, ID(r.Second.Prefix))),
 		},
@@ -80,15 +84,32 @@ func (r *linkResource[C]) save(ctx context.Context, state *tfsdk.State, identity
 	copyIdentity(ctx, *state, identity)
 }
 
+func (r *linkResource[C]) key() NaturalKey {
+	return NaturalKey{Noun: r.Noun, Arguments: []string{r.First.Name, r.Second.Name}}
+}
+
+func (r *linkResource[C]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.key().Plan(ctx, r.Client, req, resp)
+}
+
 func (r *linkResource[C]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	firstID, secondID, label := r.ends(req.Plan.Raw)
-	err := r.Add(r.Client, ctx, firstID, secondID)
-	if _, exists := Existing(err); exists {
-		AlreadyExists(&resp.Diagnostics, r.TypeName, label, linkID(firstID, secondID), false)
-	} else if !Failed(&resp.Diagnostics, "create", label, err) {
-		resp.State.Raw = req.Plan.Raw
-		r.save(ctx, &resp.State, resp.Identity, &resp.Diagnostics)
+	state := tfsdk.State(req.Plan)
+	r.save(ctx, &state, nil, &resp.Diagnostics)
+	linked, ok := Load[types.Object](ctx, state, &resp.Diagnostics)
+	if !ok {
+		return
 	}
+	CreateOrAdopt(ctx, r.Client, r.key(), req, resp, Creation[types.Object]{
+		TypeName: r.TypeName, Label: label,
+		Make: func() (types.Object, error) {
+			if err := r.Add(r.Client, ctx, firstID, secondID); err != nil {
+				return types.Object{}, err
+			}
+			return linked, nil
+		},
+		Adopt: func(string) (before, after types.Object, err error) { return linked, linked, nil },
+	})
 }
 
 func (r *linkResource[C]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -98,12 +119,16 @@ func (r *linkResource[C]) Read(ctx context.Context, req resource.ReadRequest, re
 	}
 }
 
-// Update is never planned, since every argument replaces.
-func (*linkResource[C]) Update(context.Context, resource.UpdateRequest, *resource.UpdateResponse) {}
+// Update only records adopt_existing.
+func (*linkResource[C]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	SavePlan(ctx, req, resp)
+}
 
 func (r *linkResource[C]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	firstID, secondID, label := r.ends(req.State.Raw)
-	Failed(&resp.Diagnostics, "remove", label, r.Remove(r.Client, ctx, firstID, secondID))
+	r.key().Delete(ctx, r.Client, req, resp, func() {
+		Failed(&resp.Diagnostics, "remove", label, r.Remove(r.Client, ctx, firstID, secondID))
+	})
 }
 
 func (r *linkResource[C]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

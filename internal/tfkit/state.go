@@ -100,6 +100,9 @@ func reset(ctx context.Context, state *tfsdk.State) {
 	for name, attribute := range state.Schema.GetAttributes() {
 		values[name], _ = defaultOf(ctx, attribute)
 	}
+	if _, ok := values[adoptExisting]; ok {
+		values[adoptExisting] = tftypes.NewValue(tftypes.Bool, false)
+	}
 	state.Raw = tftypes.NewValue(state.Schema.Type().TerraformType(ctx), values)
 }
 

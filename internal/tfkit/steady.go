@@ -55,3 +55,6 @@ func objectMatches(ctx context.Context, attributes map[string]schema.Attribute, 
 	}
 	return true
 }
+
+// StateID returns the id attribute of stored state.
+func StateID(state tftypes.Value) string { return textOf(attributesOf(state)["id"]) }

@@ -41,9 +41,10 @@ func permissionCases(args map[string]argument, collection, group, field string, 
 // grantSubject gives each instance a team of its own, since a team has one grant on a target.
 func grantSubject(typeName, collection, target string, groups func(map[string]argument)) subject {
 	args := map[string]argument{
-		"team_id":      {A: `local.teams["$N"]`, B: `local.teams["other"]`, Field: "relationships.team", Replaces: true, Alone: true},
-		target + "_id": {A: "local.target_a", B: "local.target_b", Field: "relationships." + target, Replaces: true},
-		"access":       {A: `"read"`, B: `"admin"`, Field: "attributes.access", Also: []string{"attributes"}, Required: true, Alone: true},
+		"team_id":        {A: `local.teams["$N"]`, B: `local.teams["other"]`, Field: "relationships.team", Replaces: true, Alone: true},
+		target + "_id":   {A: "local.target_a", B: "local.target_b", Field: "relationships." + target, Replaces: true},
+		"access":         {A: `"read"`, B: `"admin"`, Field: "attributes.access", Also: []string{"attributes"}, Required: true, Alone: true},
+		"adopt_existing": clientSide("true", "false"),
 	}
 	groups(args)
 	return subject{
@@ -88,8 +89,9 @@ func linkSubject(typeName, owner, owners, member, members, relationship string) 
 			env.API.Relate(http.MethodDelete, path(state), members, state.Text(member))
 		},
 		Args: map[string]argument{
-			owner:  {A: "local.owner_a", B: "local.owner_b", Field: "owner", Replaces: true},
-			member: {A: "local.member_a", B: "local.member_b", Field: "member", Replaces: true},
+			owner:            {A: "local.owner_a", B: "local.owner_b", Field: "owner", Replaces: true},
+			member:           {A: "local.member_a", B: "local.member_b", Field: "member", Replaces: true},
+			"adopt_existing": {A: "true", B: "false", Alone: true},
 		},
 	}
 }

@@ -65,6 +65,7 @@ var _ = register(subject{
 		"when_blocked":              clientSide(`"wait"`, `"discard"`),
 		"max_resource_destructions": {A: "1", B: "2", Empty: "0"},
 		"retries":                   {A: "1", B: "2", Empty: "0"},
+		"on_drift":                  clientSide(`"rerun"`, `"ignore"`),
 		"rerun_after":               clientSide(`"24h"`, `"48h"`),
 		"timeouts":                  {A: `{ create = "1h" }`, B: `{ create = "2h", update = "1h" }`, Empty: "{}"},
 	},

@@ -27,6 +27,7 @@ var _ = register(subject{
 		"workspace_id":     {A: "local.workspace_a", B: "local.workspace_b", Field: "relationships.subscribable", Replaces: true},
 		"destination_type": {A: `"slack"`, B: `"microsoft-teams"`, Field: "attributes.destination-type", Replaces: true, Alone: true},
 		"name":             {A: `"$N one"`, B: `"$N two"`, Field: "attributes.name"},
+		"adopt_existing":   clientSide("true", "false"),
 		"enabled":          switchCase("enabled", false),
 		"triggers":         {A: `["run:errored"]`, B: `["run:created", "assessment:drifted"]`, Empty: "[]", Field: "attributes.triggers"},
 		"email_addresses":  {A: `["a@example.com"]`, B: `["c@example.com", "b@example.com"]`, Empty: "[]", With: byEmail, Field: "attributes.email-addresses"},

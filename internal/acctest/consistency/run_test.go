@@ -74,6 +74,7 @@ var _ = register(subject{
 		"when_blocked":              clientSide(`"wait"`, `"discard"`),
 		"max_resource_destructions": clientSide("0", "5"),
 		"retries":                   clientSide("1", "2"),
+		"on_drift":                  clientSide(`"rerun"`, `"ignore"`),
 		"rerun_after":               clientSide(`"24h"`, `"48h"`),
 		"timeouts":                  {A: `{ create = "1h" }`, B: `{ create = "90m" }`, Empty: "{}"},
 	},

@@ -12,7 +12,7 @@ var _ = register(subject{
 	Setup: func(env *acctest.Env) string {
 		// A workspace takes a task once, so each instance has its own.
 		tasks := acctest.Object{}
-		for name := range strings.FieldsSeq("workspace_id task_id enforcement_level stages other") {
+		for name := range strings.FieldsSeq("workspace_id task_id enforcement_level stages adopt_existing other") {
 			tasks[name] = env.API.CreateRunTask(name)
 		}
 		return locals(env, "workspace", "workspaces") + fmt.Sprintf("locals {\n  tasks = %s\n}\n", acctest.JSON(tasks))
@@ -25,6 +25,7 @@ var _ = register(subject{
 		"workspace_id":      {A: "local.workspace_a", B: "local.workspace_b", Field: "relationships.workspace", Replaces: true, Alone: true},
 		"task_id":           {A: `local.tasks["$N"]`, B: `local.tasks["other"]`, Field: "relationships.task", Replaces: true, Alone: true},
 		"enforcement_level": {A: `"advisory"`, B: `"mandatory"`, Field: "attributes.enforcement-level"},
+		"adopt_existing":    {A: "true", B: "false", Alone: true},
 		"stages": {
 			A: `["pre_plan"]`, B: `["post_apply", "post_plan"]`, Default: []string{"post_plan"},
 			Field: "attributes.stages", Also: []string{"attributes.stage"},

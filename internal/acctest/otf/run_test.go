@@ -78,19 +78,42 @@ func TestFailedCreateDoesNotTakeAnotherRunForItsOwn(t *testing.T) {
 	acctest.Equal(t, "the run", result.ID, env.API.Runs(id)[1].ID())
 }
 
-func TestRunThatWasLostFromSightIsTakenUp(t *testing.T) {
-	hold, release := sandbox.HoldAt("planning")
-	env := newOTF(t, sandbox.RunScript{Hold: hold})
-	id := env.RunnableWorkspace("app")
-	cli := env.CLI().Write(fmt.Sprintf("resource \"hcptf_run\" \"this\" {\nworkspace_id = %q\nmessage = \"release\"\n}\n", id))
-	restore := env.Sandbox.Inject(sandbox.Fault{Method: http.MethodGet, Path: "/runs/run-", Status: http.StatusUnauthorized})
-	cli.TryApply().Fails("left as it is")
-	restore()
-	release()
+// Without its message nothing shows what an unconfirmed plan was made with, so only a confirmed one is taken up.
+func TestRunThatWasLostFromSight(t *testing.T) {
+	t.Parallel()
+	for status, runs := range map[string][]string{"planning": {"discarded", "applied"}, "applying": {"applied"}} {
+		t.Run(status, func(t *testing.T) {
+			hold, release := sandbox.HoldAt(status)
+			env := newOTF(t, sandbox.RunScript{Hold: hold})
+			id := env.RunnableWorkspace("app")
+			cli := env.CLI().Write(fmt.Sprintf("resource \"hcptf_run\" \"this\" {\nworkspace_id = %q\nmessage = \"release\"\n}\n", id))
+			apply := cli.StartApply()
+			env.API.AwaitRun(id, status)
+			restore := env.Sandbox.Inject(sandbox.Fault{Method: http.MethodGet, Path: "/runs/run-", Status: http.StatusUnauthorized})
+			apply.Wait().Fails("left as it is")
+			restore()
+			release()
 
-	cli.TryApply().OK().Says("Warning: The server did not keep message")
-	env.API.ExpectRuns(id, "applied")
-	acctest.Equal(t, "the URL", cli.Attribute("hcptf_run.this", "html_url"), "https://"+env.Hostname+"/app/runs/"+cli.ID("hcptf_run.this"))
+			cli.TryApply().OK().Says("Warning: The server did not keep message")
+			env.API.ExpectRuns(id, runs...)
+			acctest.Equal(t, "the URL", cli.Attribute("hcptf_run.this", "html_url"), "https://"+env.Hostname+"/app/runs/"+cli.ID("hcptf_run.this"))
+		})
+	}
+}
+
+func TestRecordsAreReconciledWithoutMessages(t *testing.T) {
+	env := newOTF(t)
+	id := env.RunnableWorkspace("app")
+	config := fmt.Sprintf(`resource "hcptf_run" "this" { workspace_id = %q }`, id)
+	cli := env.CLI()
+	cli.Apply(config)
+	env.API.QueueRun(id, `{"auto-apply":true,"is-destroy":true}`)
+	env.API.AwaitRun(id, "applied")
+	cli.Apply(config).Says("A destroy run has emptied")
+	env.UploadCode(id, "# other")
+	env.API.QueueRun(id, `{"auto-apply":true}`)
+	env.API.AwaitRun(id, "applied")
+	cli.Plan().OK().Planned(nil).Says("Other code was applied")
 }
 
 // Without its message nothing proves whose a run is, or for which revision it was planned.

@@ -11,6 +11,7 @@ var stateConsumer = tfkit.Link[*api.Client]{
 	Resource: tfkit.Resource[*api.Client]{TypeName: "hcptf_remote_state_consumer"},
 	Description: "Lets the runs of one workspace read the state of another. Other consumers are left alone, and the grant is apart from " +
 		"any that `project_remote_state` implies. The server refuses to add or remove one while `global_remote_state` is on.",
+	Noun:   "state consumer",
 	Label:  "the grant of %s's state to %s",
 	First:  tfkit.LinkEnd{Name: "workspace_id", Description: "ID of the workspace whose state is shared.", Prefix: "ws-"},
 	Second: tfkit.LinkEnd{Name: "consumer_id", Description: "ID of the workspace that may read it.", Prefix: "ws-"},

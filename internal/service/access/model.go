@@ -16,6 +16,7 @@ import (
 type grant struct {
 	*scope
 	ID, TeamID, TargetID, Level types.String
+	AdoptExisting               types.Bool
 	// Groups holds the nested attributes by name.
 	Groups map[string]types.Object
 }
@@ -27,7 +28,8 @@ func (s *scope) load(ctx context.Context, source tfkit.Source, diags *diag.Diagn
 		value, _ := attributes[name].(types.String) // Null if the whole object is.
 		return value
 	}
-	m := grant{s, text("id"), text("team_id"), text(s.targetArgument()), text("access"), map[string]types.Object{}}
+	adopts, _ := attributes["adopt_existing"].(types.Bool)
+	m := grant{s, text("id"), text("team_id"), text(s.targetArgument()), text("access"), adopts, map[string]types.Object{}}
 	for _, g := range s.groups {
 		m.Groups[g.name], _ = attributes[g.name].(types.Object)
 	}
@@ -43,7 +45,9 @@ func objectOf(attributes map[string]attr.Value) types.Object {
 }
 
 func (m grant) object() types.Object {
-	attributes := map[string]attr.Value{"id": m.ID, "team_id": m.TeamID, m.targetArgument(): m.TargetID, "access": m.Level}
+	attributes := map[string]attr.Value{
+		"id": m.ID, "team_id": m.TeamID, m.targetArgument(): m.TargetID, "access": m.Level, "adopt_existing": m.AdoptExisting,
+	}
 	for name, object := range m.Groups {
 		attributes[name] = object
 	}

@@ -24,6 +24,7 @@ func (r *grantResource) ValidateConfig(ctx context.Context, req resource.Validat
 // ModifyPlan plans the half that the configuration leaves to the other: the level that
 // permissions stand for, or the permissions that a level implies.
 func (r *grantResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.key().Plan(ctx, r.Client, req, resp)
 	if req.Plan.Raw.IsNull() {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -25,19 +26,31 @@ func (s *scope) newResource() resource.Resource {
 	return &grantResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_" + s.name}, s}
 }
 
+func (s *scope) key() tfkit.NaturalKey {
+	return tfkit.NaturalKey{Noun: "team access", Arguments: []string{"team_id", s.targetArgument()}}
+}
+
 func (r *grantResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, ok := r.load(ctx, req.Plan, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	access, _ := plan.changeFrom(grant{})
-	granted, err := r.Client.CreateTeamAccess(ctx, r.api, plan.TargetID.ValueString(), plan.TeamID.ValueString(), access)
-	if id, exists := tfkit.Existing(err); exists {
-		tfkit.AlreadyExists(&resp.Diagnostics, r.TypeName, plan.label(), id, false)
-	} else if !tfkit.Failed(&resp.Diagnostics, "grant", plan.label(), err) {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(granted).object(), &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
+	tfkit.CreateOrAdopt(ctx, r.Client, r.key(), req, resp, tfkit.Creation[types.Object]{
+		TypeName: r.TypeName, Label: plan.label(),
+		Make: func() (types.Object, error) {
+			access, _ := plan.changeFrom(grant{})
+			granted, err := r.Client.CreateTeamAccess(ctx, r.api, plan.TargetID.ValueString(), plan.TeamID.ValueString(), access)
+			return plan.observed(granted).object(), err
+		},
+		Adopt: func(id string) (before, after types.Object, err error) {
+			granted, err := r.Client.TeamAccess(ctx, r.api, id)
+			found := plan.observed(granted)
+			if change, changed := plan.changeFrom(found); err == nil && changed {
+				granted, err = r.Client.UpdateTeamAccess(ctx, r.api, id, change)
+			}
+			return found.object(), plan.observed(granted).object(), err
+		},
+	})
 }
 
 func (r *grantResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -57,6 +70,7 @@ func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	if !ok {
 		return
 	}
+	state.AdoptExisting = plan.AdoptExisting
 	if change, changed := plan.changeFrom(state); changed {
 		granted, err := r.Client.UpdateTeamAccess(ctx, r.api, state.ID.ValueString(), change)
 		if tfkit.Failed(&resp.Diagnostics, "update", state.label(), err) {
@@ -69,9 +83,11 @@ func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, 
 }
 
 func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := r.load(ctx, req.State, &resp.Diagnostics); ok {
-		tfkit.Failed(&resp.Diagnostics, "remove", state.label(), r.Client.DeleteTeamAccess(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
-	}
+	r.key().Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := r.load(ctx, req.State, &resp.Diagnostics); ok {
+			tfkit.Failed(&resp.Diagnostics, "remove", state.label(), r.Client.DeleteTeamAccess(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
+		}
+	})
 }
 
 func (r *grantResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -26,6 +26,7 @@ func (r *grantResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 		"team_id":          tfkit.Replacing(tfkit.RequiredString("ID of the team.", tfkit.ID("team-"))),
 		r.targetArgument(): tfkit.Replacing(tfkit.RequiredString("ID of the "+r.target+".", tfkit.ID(r.targetPrefix))),
 		"access":           level,
+		"adopt_existing":   tfkit.AdoptExisting("grant to the same team"),
 	}
 	for _, g := range r.groups {
 		attributes[g.name] = g.attribute()

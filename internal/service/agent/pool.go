@@ -16,6 +16,8 @@ import (
 
 type poolResource struct{ tfkit.Resource[*api.Client] }
 
+var poolKey = tfkit.NaturalKey{Noun: "agent pool", Arguments: []string{"organization", "name"}}
+
 type poolModel struct {
 	ID                   types.String `tfsdk:"id"`
 	Organization         types.String `tfsdk:"organization"`
@@ -74,8 +76,9 @@ func (m poolModel) changeFrom(prior poolModel) api.AgentPoolChange {
 	}
 }
 
-func (r *poolResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *poolResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tfkit.PlanOrganization(req, resp, r.Client)
+	poolKey.Plan(ctx, r.Client, req, resp)
 }
 
 func (r *poolResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -83,24 +86,21 @@ func (r *poolResource) Create(ctx context.Context, req resource.CreateRequest, r
 	if !ok {
 		return
 	}
-	pool, err := r.Client.CreateAgentPool(ctx, plan.Organization.ValueString(), plan.changeFrom(poolModel{}))
-	if id, exists := tfkit.Existing(err); exists {
-		if !plan.AdoptExisting.ValueBool() {
-			tfkit.AlreadyExists(&resp.Diagnostics, poolType, plan.label(), id, true)
-			return
-		}
-		if pool, err = r.Client.AgentPool(ctx, id); err == nil {
-			before := plan.observed(pool)
-			defer tfkit.Adopted(ctx, resp, plan.label(), before)
-			if change := plan.changeFrom(before); !tfkit.IsEmpty(change) {
+	tfkit.CreateOrAdopt(ctx, r.Client, poolKey, req, resp, tfkit.Creation[poolModel]{
+		TypeName: poolType, Label: plan.label(),
+		Make: func() (poolModel, error) {
+			pool, err := r.Client.CreateAgentPool(ctx, plan.Organization.ValueString(), plan.changeFrom(poolModel{}))
+			return plan.observed(pool), err
+		},
+		Adopt: func(id string) (before, after poolModel, err error) {
+			pool, err := r.Client.AgentPool(ctx, id)
+			before = plan.observed(pool)
+			if change := plan.changeFrom(before); err == nil && !tfkit.IsEmpty(change) {
 				pool, err = r.Client.UpdateAgentPool(ctx, id, change)
 			}
-		}
-	}
-	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(pool), &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
+			return before, plan.observed(pool), err
+		},
+	})
 }
 
 func (r *poolResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -132,19 +132,21 @@ func (r *poolResource) Update(ctx context.Context, req resource.UpdateRequest, r
 }
 
 func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	state, ok := tfkit.Load[poolModel](ctx, req.State, &resp.Diagnostics)
-	if !ok || state.DeletionPolicy.ValueString() == "retain" {
-		return
-	}
-	err := r.Client.DeleteAgentPool(ctx, state.Organization.ValueString(), state.ID.ValueString())
-	// Servers word this refusal differently, so the pool itself is asked.
-	if api.StatusOf(err) != 0 && !errors.Is(err, api.ErrUnauthorized) {
-		if pool, _ := r.Client.AgentPool(api.WithoutRetry(ctx), state.ID.ValueString()); len(pool.WorkspaceIDs) > 0 {
-			err = fmt.Errorf("%w.\n\nThe pool is used by %s. If they move to another pool in this apply, give the pool create_before_destroy, "+
-				`so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err, strings.Join(pool.WorkspaceIDs, ", "))
+	poolKey.Delete(ctx, r.Client, req, resp, func() {
+		state, ok := tfkit.Load[poolModel](ctx, req.State, &resp.Diagnostics)
+		if !ok || state.DeletionPolicy.ValueString() == "retain" {
+			return
 		}
-	}
-	tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+		err := r.Client.DeleteAgentPool(ctx, state.Organization.ValueString(), state.ID.ValueString())
+		// Servers word this refusal differently, so the pool itself is asked.
+		if api.StatusOf(err) != 0 && !errors.Is(err, api.ErrUnauthorized) {
+			if pool, _ := r.Client.AgentPool(api.WithoutRetry(ctx), state.ID.ValueString()); len(pool.WorkspaceIDs) > 0 {
+				err = fmt.Errorf("%w.\n\nThe pool is used by %s. If they move to another pool in this apply, give the pool create_before_destroy, "+
+					`so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err, strings.Join(pool.WorkspaceIDs, ", "))
+			}
+		}
+		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+	})
 }
 
 func (r *poolResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

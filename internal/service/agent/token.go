@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -18,6 +19,9 @@ import (
 )
 
 type tokenResource struct{ tfkit.Resource[*api.Client] }
+
+// tokenKey has no arguments: the secret of an existing token cannot be read, so no create can take one over.
+var tokenKey = tfkit.NaturalKey{Noun: "agent token"}
 
 type tokenModel struct {
 	ID             types.String `tfsdk:"id"`
@@ -63,7 +67,8 @@ func (m tokenModel) observed(token *api.AgentToken) tokenModel {
 	return m
 }
 
-func (*tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	tokenKey.Plan(ctx, r.Client, req, resp)
 	if !tfkit.IsUpdate(req, resp) {
 		return
 	}
@@ -79,13 +84,32 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 	if !ok {
 		return
 	}
+	twins, err := r.unusedTwins(ctx, plan)
+	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
+		return
+	}
 	token, err := r.Client.CreateAgentToken(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
 	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
 		return
 	}
+	if len(twins) > 0 {
+		resp.Diagnostics.AddWarning("There is more than one "+plan.label(), "It was created beside "+strings.Join(twins, " and ")+
+			", of the same description and never used. If an interrupted apply left that behind, nobody holds its secret: revoke it, "+
+			"or let hcptf_agent_tokens_exclusive do so. If this apply replaces it, there is nothing to do.")
+	}
 	plan.Token = types.StringValue(token.Token)
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(token), &resp.Diagnostics)
 	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+}
+
+// unusedTwins lists the tokens that a killed apply may have left: those of the same description
+// that no agent has ever presented.
+func (r *tokenResource) unusedTwins(ctx context.Context, plan tokenModel) ([]string, error) {
+	if r.Client.CreatedHere(plan.AgentPoolID.ValueString()) {
+		return nil, nil
+	}
+	twins, err := r.Client.AgentTokensDescribed(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
+	return idsOf(slices.DeleteFunc(twins, func(t *api.AgentToken) bool { return !t.LastUsedAt.IsZero() || r.Client.CreatedHere(t.ID) })), err
 }
 
 func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -105,9 +129,11 @@ func (*tokenResource) Update(ctx context.Context, req resource.UpdateRequest, re
 }
 
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok && state.DeletionPolicy.ValueString() != "retain" {
-		tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.RevokeAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
-	}
+	tokenKey.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok && state.DeletionPolicy.ValueString() != "retain" {
+			tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.RevokeAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
+		}
+	})
 }
 
 func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

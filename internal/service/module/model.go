@@ -49,13 +49,8 @@ var unknownResults = Results{
 	HTMLURL: types.StringUnknown(), Outputs: types.DynamicUnknown(), SensitiveOutputs: types.DynamicUnknown(),
 }
 
-// workspaceToDestroy is the workspace that deleting the resource empties, or blank.
-func (m model) workspaceToDestroy() string {
-	if m.DeletionPolicy.ValueString() == policyDestroy {
-		return m.WorkspaceID.ValueString()
-	}
-	return ""
-}
+// destroys reports whether deleting the resource empties its workspace.
+func (m model) destroys() bool { return m.DeletionPolicy.ValueString() == policyDestroy }
 
 func (k Keys) known() bool {
 	return tfkit.FullyKnown(k.WorkspaceID, k.Source, k.Version, k.Name, k.Inputs, k.WorkspaceVariables,

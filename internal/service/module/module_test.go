@@ -112,7 +112,7 @@ func TestANewCommitRunsOnce(t *testing.T) {
 	acctest.Equal(t, "runs", len(env.API.Runs(workspace)), 2)
 	cli.Plan().OK().Planned(planUpdate)
 
-	env.ExpectNoWrites(func() { cli.Destroy().OK() })
+	env.ExpectOnlyNotes(func() { cli.Destroy().OK() })
 }
 
 func TestBadArgumentsAreRefusedAtPlanTime(t *testing.T) {

@@ -10,10 +10,15 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
 type moduleResource struct{ tfkit.Resource[*api.Client] }
+
+func (r *moduleResource) infrastructure(m model) runkit.Infrastructure {
+	return runkit.Infrastructure{Client: r.Client, TypeName: r.TypeName, WorkspaceID: m.WorkspaceID.ValueString()}
+}
 
 // ModifyPlan decides whether an update runs, and tells Update by leaving the results unknown.
 func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -21,8 +26,8 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if !req.State.Raw.IsNull() {
 		prior, _ = tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
 	}
-	runkit.WarnOfDestroy(ctx, r.Client, prior.workspaceToDestroy(), req, resp)
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+	if req.Plan.Raw.IsNull() {
+		r.infrastructure(prior).PlanDelete(ctx, prior.destroys(), resp)
 		return
 	}
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
@@ -30,9 +35,15 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 
+	if req.State.Raw.IsNull() {
+		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
+		return
+	}
+	r.infrastructure(plan).PlanKeep(&resp.Diagnostics)
 	plan.Results = prior.Results
 	if plan.mayDiffer(ctx, prior.Keys) || loadHistory(ctx, req.Private).Diverged || runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) {
 		plan.Results = unknownResults
+		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
 	}
 	if !plan.WorkspaceID.Equal(prior.WorkspaceID) {
 		resp.Diagnostics.AddAttributeWarning(path.Root("workspace_id"), "The module's resources do not move with it",
@@ -43,13 +54,13 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 }
 
 // Create saves nothing after a failure. Terraform would taint it, and replacing a tainted module
-// would start a destroy run. The next create finds an unfinished run by its key.
+// would start a destroy run. The next create finds a lost run by its key.
 func (r *moduleResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	if plan.Results, ok = r.run(ctx, plan, history{}, "create", resp.Private, &resp.Diagnostics); ok {
+	if plan.Results, ok = r.run(ctx, plan, history{}, nil, "create", resp.Private, &resp.Diagnostics); ok {
 		plan.ID = types.StringValue("module-" + rand.Text()[:16])
 		tfkit.Save(ctx, &resp.State, nil, plan, &resp.Diagnostics)
 	}
@@ -62,7 +73,8 @@ func (r *moduleResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	result, ok := runkit.Refresh(ctx, r.Client, runkit.Record{
 		WorkspaceID: state.WorkspaceID.ValueString(), RunID: state.RunID.ValueString(), Status: state.Status.ValueString(),
-		RerunAfter: state.RerunAfter, HasOutputs: !state.Outputs.IsNull(),
+		CodeID: state.ConfigurationVersionID.ValueString(), Applies: true, HasOutputs: !state.Outputs.IsNull(),
+		Behaviour: state.Behaviour,
 	}, resp)
 	state.hideCredentials(&resp.Diagnostics)
 	if !ok {
@@ -86,11 +98,11 @@ func (r *moduleResource) Update(ctx context.Context, req resource.UpdateRequest,
 		if len(past.Names) == 0 {
 			past = past.named(prior.Name.ValueString())
 		}
-		plan.Results, ok = r.run(ctx, plan, past, "update", resp.Private, &resp.Diagnostics)
+		plan.Results, ok = r.run(ctx, plan, past, []string{prior.RunID.ValueString()}, "update", resp.Private, &resp.Diagnostics)
 	}
 	if !ok {
 		// The old keys make the next plan try again. A failure may withdraw consent to a destroy, never give it.
-		if plan.workspaceToDestroy() != "" {
+		if plan.destroys() {
 			plan.DeletionPolicy = prior.DeletionPolicy
 		}
 		plan.Keys, plan.Results = prior.Keys, prior.Results
@@ -99,8 +111,19 @@ func (r *moduleResource) Update(ctx context.Context, req resource.UpdateRequest,
 }
 
 func (r *moduleResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok && state.workspaceToDestroy() != "" {
-		runkit.Destroy(ctx, r.Client, state.workspaceToDestroy(), state.Attendance, &resp.Diagnostics)
-		state.hideCredentials(&resp.Diagnostics)
+	state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	if !ok {
+		return
+	}
+	defer state.hideCredentials(&resp.Diagnostics)
+	ctx, cancel := state.WithTimeout(ctx, "delete")
+	defer cancel()
+	if state.destroys() {
+		r.infrastructure(state).Destroy(ctx, state.Attendance, req, resp)
+	}
+	if !resp.Diagnostics.HasError() {
+		runkit.Retire(ctx, r.Client, state.RunID.ValueString(), runner.Request{
+			Behaviour: state.Options(), WorkspaceID: state.WorkspaceID.ValueString(), ConfigurationVersionID: state.ConfigurationVersionID.ValueString(),
+		}, &resp.Diagnostics)
 	}
 }

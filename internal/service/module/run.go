@@ -16,10 +16,13 @@ import (
 )
 
 // run uploads and runs the planned module, and records in private state how that went.
-func (r *moduleResource) run(ctx context.Context, plan model, past history, operation string, private tfkit.PrivateState, diags *diag.Diagnostics) (Results, bool) {
+func (r *moduleResource) run(
+	ctx context.Context, plan model, past history, replaces []string, operation string, private tfkit.PrivateState, diags *diag.Diagnostics,
+) (Results, bool) {
 	ctx, cancel := plan.WithTimeout(ctx, operation)
 	defer cancel()
 	defer plan.hideCredentials(diags)
+	r.infrastructure(plan).Claim(ctx)
 	keys, err := plan.fingerprint(ctx)
 	if tfkit.Failed(diags, "generate", "the root module", err) {
 		return Results{}, false
@@ -28,7 +31,7 @@ func (r *moduleResource) run(ctx context.Context, plan model, past history, oper
 	past = past.named(plan.Name.ValueString())
 	var uploaded runner.Uploaded
 	result, ok := runkit.Run(ctx, r.Client, runner.Request{
-		Behaviour: plan.Options(), WorkspaceID: plan.WorkspaceID.ValueString(), Keys: keys,
+		Behaviour: plan.Options(), WorkspaceID: plan.WorkspaceID.ValueString(), Keys: keys, Replaces: replaces, MaxAge: plan.MaxAge(),
 		Upload: func(ctx context.Context) (_ string, err error) {
 			if uploaded.ID == "" { // A retry runs the same code.
 				uploaded, err = r.upload(ctx, plan.Keys, past.Names)

@@ -25,6 +25,7 @@ type model struct {
 	Token           types.String `tfsdk:"token"`
 	TokenWO         types.String `tfsdk:"token_wo"`
 	TokenWOVersion  types.Int64  `tfsdk:"token_wo_version"`
+	AdoptExisting   types.Bool   `tfsdk:"adopt_existing"`
 }
 
 // secret is an argument together with its write-only form.

@@ -70,7 +70,8 @@ func isWebURL(text string) bool {
 }
 
 // ModifyPlan plans a url that the configuration leaves unset.
-func (*notificationResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *notificationResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	key.Plan(ctx, r.Client, req, resp)
 	if req.Plan.Raw.IsNull() {
 		return
 	}

@@ -1,10 +1,13 @@
 package notification
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -12,17 +15,53 @@ import (
 
 type notificationResource struct{ tfkit.Resource[*api.Client] }
 
+var key = tfkit.NaturalKey{Noun: "notification configuration", Arguments: []string{"workspace_id", "destination_type", "name"}}
+
 func (r *notificationResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	made, err := r.Client.CreateNotification(hidingSecrets(ctx, config), plan.WorkspaceID.ValueString(), plan.changeFrom(model{}, config))
-	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(made), &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	ctx = hidingSecrets(ctx, config)
+	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
+		TypeName: r.TypeName, Label: plan.label(),
+		LookAlikes: func() ([]string, error) { return r.lookAlikes(ctx, config) },
+		Make: func() (model, error) {
+			made, err := r.Client.CreateNotification(ctx, plan.WorkspaceID.ValueString(), plan.changeFrom(model{}, config))
+			return plan.observed(made), err
+		},
+		Adopt: func(id string) (before, after model, err error) {
+			found, err := r.Client.Notification(ctx, id)
+			// What the server does not show has to be sent.
+			before = plan.observed(found)
+			before.Token, before.TokenWOVersion, before.URLWOVersion = types.StringNull(), types.Int64Null(), types.Int64Null()
+			if found.URL == "" {
+				before.URL = types.StringNull()
+			}
+			if change := plan.changeFrom(before, config); err == nil && !tfkit.IsEmpty(change) {
+				found, err = r.Client.UpdateNotification(api.WithSecrets(ctx, found.URL), id, change)
+			}
+			return before, plan.observed(found), err
+		},
+	})
+}
+
+// lookAlikes lists the configurations of the same name and type, those of the same URL first.
+func (r *notificationResource) lookAlikes(ctx context.Context, config model) (ids []string, _ error) {
+	workspaceID := config.WorkspaceID.ValueString()
+	if r.Client.CreatedHere(workspaceID) {
+		return nil, nil
 	}
+	found, err := r.Client.NotificationsNamed(ctx, workspaceID, config.Name.ValueString(), config.DestinationType.ValueString())
+	for _, n := range found {
+		if n.URL == cmp.Or(config.URL.ValueString(), config.URLWO.ValueString()) {
+			ids = slices.Insert(ids, 0, n.ID)
+		} else {
+			ids = append(ids, n.ID)
+		}
+	}
+	return ids, err
 }
 
 func (r *notificationResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -55,10 +94,12 @@ func (r *notificationResource) Update(ctx context.Context, req resource.UpdateRe
 }
 
 func (r *notificationResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-		err := r.Client.DeleteNotification(hidingSecrets(ctx, state), state.WorkspaceID.ValueString(), state.ID.ValueString())
-		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
-	}
+	key.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+			err := r.Client.DeleteNotification(hidingSecrets(ctx, state), state.WorkspaceID.ValueString(), state.ID.ValueString())
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+		}
+	})
 }
 
 func (r *notificationResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -33,6 +33,7 @@ func (*notificationResource) Schema(_ context.Context, _ resource.SchemaRequest,
 		"name":         tfkit.RequiredString("Name of the configuration.", tfkit.NotBlank()),
 		"destination_type": tfkit.Replacing(tfkit.RequiredString("One of `generic`, `slack` and `microsoft-teams`, which post to a URL, and `email`.",
 			stringvalidator.OneOf(generic, "slack", "microsoft-teams", email))),
+		"adopt_existing": tfkit.AdoptExisting("configuration of the same name and type, instead of adding a second"),
 		"enabled": tfkit.Bool("Send notifications. While this is on, the server posts a test message to the URL on every change, "+
 			"and saves nothing unless it is answered with a 2xx status.", false),
 		"triggers":       textSet("Events to report: any of `"+strings.Join(triggers, "`, `")+"`.", stringvalidator.OneOf(triggers...)),

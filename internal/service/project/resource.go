@@ -14,8 +14,11 @@ import (
 
 type projectResource struct{ tfkit.Resource[*api.Client] }
 
+var key = tfkit.NaturalKey{Noun: "project", Arguments: []string{"organization", "name"}}
+
 func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tfkit.PlanOrganization(req, resp, r.Client)
+	key.Plan(ctx, r.Client, req, resp)
 	if !tfkit.IsUpdate(req, resp) {
 		return
 	}
@@ -30,33 +33,29 @@ func (r *projectResource) Create(ctx context.Context, req resource.CreateRequest
 	if !ok {
 		return
 	}
-	change := plan.changeFrom(model{})
-	if tags := tfkit.StringsByKey(plan.Tags); len(tags) > 0 {
-		change.Tags = tags
-	}
-	project, err := r.Client.CreateProject(ctx, plan.Organization.ValueString(), change)
-	id, exists := tfkit.Existing(err)
-	switch {
-	case exists && plan.AdoptExisting.ValueBool():
-		if project, err = r.Client.Project(ctx, id); err == nil {
-			before := plan.observed(project, plan.ownedTags())
-			defer tfkit.Adopted(ctx, resp, plan.label(), before)
-			project, err = r.update(ctx, plan, before, tfkit.OwnedTags{})
-		}
-	case exists:
-		tfkit.AlreadyExists(&resp.Diagnostics, typeName, plan.label(), id, true)
-		return
-	case err == nil && change.Tags != nil:
-		project.Tags, err = r.Client.ProjectTags(ctx, project.ID)
-	}
-
-	if project.ID != "" {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(project, plan.ownedTags()), &resp.Diagnostics)
-		plan.ownedTags().Save(ctx, resp.Private, &resp.Diagnostics)
-	}
-	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
+	owned := plan.ownedTags()
+	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
+		TypeName: typeName, Label: plan.label(),
+		Make: func() (model, error) {
+			change := plan.changeFrom(model{})
+			if tags := tfkit.StringsByKey(plan.Tags); len(tags) > 0 {
+				change.Tags = tags
+			}
+			project, err := r.Client.CreateProject(ctx, plan.Organization.ValueString(), change)
+			if err == nil && change.Tags != nil {
+				project.Tags, err = r.Client.ProjectTags(ctx, project.ID)
+			}
+			return plan.observed(project, owned), err
+		},
+		Adopt: func(id string) (before, after model, err error) {
+			project, err := r.Client.Project(ctx, id)
+			if before = plan.observed(project, owned); err == nil {
+				project, err = r.update(ctx, plan, before, tfkit.OwnedTags{})
+			}
+			return before, plan.observed(project, owned), err
+		},
+	})
+	owned.Save(ctx, resp.Private, &resp.Diagnostics)
 }
 
 func (r *projectResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -122,16 +121,18 @@ func (r *projectResource) update(ctx context.Context, plan, prior model, owned t
 }
 
 func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
-	if !ok || state.DeletionPolicy.ValueString() == "retain" {
-		return
-	}
-	err := r.Client.DeleteProject(ctx, state.Organization.ValueString(), state.ID.ValueString())
-	if errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrConflict) || errors.Is(err, api.ErrForbidden) {
-		err = fmt.Errorf("%w.\n\nA project must be empty, and the default project cannot be deleted. If its workspaces move elsewhere in this apply, "+
-			`give the project create_before_destroy, so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err)
-	}
-	tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+	key.Delete(ctx, r.Client, req, resp, func() {
+		state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+		if !ok || state.DeletionPolicy.ValueString() == "retain" {
+			return
+		}
+		err := r.Client.DeleteProject(ctx, state.Organization.ValueString(), state.ID.ValueString())
+		if errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrConflict) || errors.Is(err, api.ErrForbidden) {
+			err = fmt.Errorf("%w.\n\nA project must be empty, and the default project cannot be deleted. If its workspaces move elsewhere in this apply, "+
+				`give the project create_before_destroy, so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err)
+		}
+		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
+	})
 }
 
 func (r *projectResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

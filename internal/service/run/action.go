@@ -24,6 +24,7 @@ type actionModel struct {
 func (*runAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
 	attributes := runkit.BehaviourAttributes("invoke")
 	delete(attributes, "rerun_after")
+	delete(attributes, "on_drift")
 	maps.Copy(attributes, workAttributes(""))
 	resp.Schema = actionschema.Schema{
 		MarkdownDescription: "Starts a one-off run, and streams its status and log. Nothing is recorded in state. Needs Terraform 1.14 or later.",

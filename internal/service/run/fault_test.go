@@ -2,6 +2,7 @@ package run_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
@@ -51,7 +52,7 @@ func TestRunThatFinishesOutOfSightIsNotRepeated(t *testing.T) {
 	release()
 	env.API.AwaitRun(workspace, "applied")
 
-	env.ExpectNoWrites(func() { cli.Apply(runIn(workspace)) })
+	env.ExpectOnlyNotes(func() { cli.Apply(runIn(workspace)) })
 	acctest.Equal(t, "the run", cli.ID(address), id)
 	cli.TryApply("-replace=" + address).OK()
 	env.API.ExpectRuns(workspace, "applied", "applied")
@@ -65,4 +66,22 @@ func TestUnreadableOutputsDoNotRepeatTheRun(t *testing.T) {
 	restore()
 	cli.TryApply().OK().Planned(map[string]string{})
 	acctest.Equal(t, "the output", cli.Attribute(address, "outputs.value.n"), "1")
+}
+
+func TestAccRunKeepsWhatRecoveryNeeds(t *testing.T) {
+	env := acctest.New(t)
+	env.API.Require("projects")
+	workspace := env.RunnableWorkspace("app")
+	env.API.Create("workspaces/"+workspace+"/vars", "vars", `{"key":"k","value":"v","category":"env","sensitive":true}`)
+	cli := env.CLI()
+	cli.Apply(runIn(workspace))
+	path := "runs/" + cli.ID(address)
+	run := env.API.Get(path)
+	acctest.Equal(t, "whether the message names the inputs", strings.Contains(run.Text("attributes.message"), "inputs="), true)
+	acctest.Equal(t, "whether the run says when it began to apply", run.Text("attributes.status-timestamps.applying-at") != "", true)
+	cli.Destroy().OK()
+	comments := acctest.JSON(env.API.List(path + "/comments"))
+	for _, note := range []string{"[hcptf:recorded]", "[hcptf:retired]"} {
+		acctest.Equal(t, "whether the run has "+note, strings.Contains(comments, note), true)
+	}
 }

@@ -69,6 +69,8 @@ func (w Work) validate(attendance runkit.Attendance, diags *diag.Diagnostics) {
 	}
 }
 
+func (w Work) applies() bool { return w.Type.ValueString() == string(runner.ModeApply) }
+
 // request needs every argument to be known.
 func (w Work) request(ctx context.Context, attendance runkit.Attendance, diags *diag.Diagnostics) (runner.Request, bool) {
 	variables, err := literals(ctx, w.Variables)
@@ -100,6 +102,7 @@ func literals(ctx context.Context, variables types.Dynamic) (map[string]string, 
 // keyedRequest adds the keys that the server never sees. They also tell this run from an action's.
 func (m model) keyedRequest(ctx context.Context, diags *diag.Diagnostics) (runner.Request, bool) {
 	request, ok := m.request(ctx, m.Attendance, diags)
+	request.MaxAge = m.MaxAge()
 	request.Keys = map[string]string{"revision": m.Revision.ValueString()}
 	for name, value := range tfkit.StringsByKey(m.Triggers) {
 		request.Keys["triggers."+name] = value

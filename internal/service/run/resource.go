@@ -2,54 +2,29 @@ package run
 
 import (
 	"context"
-	"slices"
-	"strings"
-	"sync"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
 type runResource struct{ tfkit.Resource[*api.Client] }
 
-// unseenRuns carries a run whose end was never seen from the Delete of its tainted record to the
-// Create that replaces it, which Terraform tells nothing of the old one. It maps a request's mark to a run's ID.
-var unseenRuns sync.Map
+// unseen is the fact that carries a run whose end was never seen from the Delete of its tainted
+// record to the Create that replaces it, which Terraform tells nothing of the old one.
+func unseen(request runner.Request) string { return "an unseen run of " + request.Mark() }
+
+func (r *runResource) infrastructure(m model) runkit.Infrastructure {
+	return runkit.Infrastructure{Client: r.Client, TypeName: r.TypeName, WorkspaceID: m.WorkspaceID.ValueString()}
+}
 
 func (*runResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok {
 		config.validate(config.Attendance, &resp.Diagnostics)
 	}
-}
-
-func (*runResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
-		return
-	}
-	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
-	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
-	if !ok {
-		return
-	}
-	changed := plan.changedKeys(ctx, prior)
-	if runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) || runkit.UnseenRun(ctx, req.Private) != "" {
-		changed = append(changed, "id")
-	} else if len(changed) > 0 && awaitsKeys(ctx, req.Private) && !slices.Contains(changed, "workspace_id") {
-		resp.Diagnostics.AddWarning("No run will start for these keys", "Run "+prior.ID.ValueString()+" was imported or moved, so it takes on "+
-			"the first values given to it ("+strings.Join(changed, ", ")+") without running. Later changes start a run. To run now, use -replace.")
-		changed = nil
-	}
-
-	plan.Outcome = prior.Outcome
-	for _, name := range changed {
-		plan.Outcome = unknownOutcome
-		resp.RequiresReplace.Append(path.Root(name))
-	}
-	resp.Diagnostics.Append(resp.Plan.Set(ctx, &plan)...)
 }
 
 func (r *runResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -58,11 +33,14 @@ func (r *runResource) Create(ctx context.Context, req resource.CreateRequest, re
 	if !ok {
 		return
 	}
-	if id, found := unseenRuns.LoadAndDelete(request.Mark()); found {
-		request.ResumeID, _ = id.(string)
+	if ids := r.Client.Ledger().Details(unseen(request)); len(ids) > 0 {
+		request.ResumeID = ids[0]
 	}
 	bounded, cancel := plan.WithTimeout(ctx, "create")
 	defer cancel()
+	if plan.applies() {
+		r.infrastructure(plan).Claim(bounded)
+	}
 	result, ok := runkit.Run(bounded, r.Client, request, resp.Private, &resp.Diagnostics)
 	// Of the failures, only a run that may still be going is worth a tainted record.
 	if !ok && (result.ID == "" || result.Finished()) {
@@ -80,7 +58,8 @@ func (r *runResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 	}
 	result, ok := runkit.Refresh(ctx, r.Client, runkit.Record{
 		WorkspaceID: state.WorkspaceID.ValueString(), RunID: state.ID.ValueString(), Status: state.Status.ValueString(),
-		RerunAfter: state.RerunAfter, HasOutputs: !state.Outputs.IsNull(),
+		CodeID: state.ConfigurationVersionID.ValueString(), Applies: state.applies(), HasOutputs: !state.Outputs.IsNull(),
+		Behaviour: state.Behaviour,
 	}, resp)
 	if !ok {
 		return
@@ -107,12 +86,19 @@ func (*runResource) Update(ctx context.Context, req resource.UpdateRequest, resp
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
 }
 
-// Delete sends nothing either: the run stays in the workspace's history.
-func (*runResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+// Delete destroys nothing: the run stays in the workspace's history.
+func (r *runResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	state, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
 	request, ok := state.keyedRequest(ctx, &resp.Diagnostics)
-	// Terraform withholds a tainted object's private state, so the status has to tell.
-	if status := state.Status.ValueString(); ok && !request.Detach && status != "" && !api.RunSucceeded(status) && !api.RunFailed(status) {
-		unseenRuns.Store(request.Mark(), state.ID.ValueString())
+	if !ok {
+		return
 	}
+	// Terraform withholds a tainted object's private state, so the status has to tell.
+	if status := state.Status.ValueString(); !request.Detach && status != "" && !api.RunSucceeded(status) && !api.RunFailed(status) {
+		r.Client.Ledger().Announce(unseen(request), state.ID.ValueString())
+		return
+	}
+	ctx, cancel := state.WithTimeout(ctx, "create")
+	defer cancel()
+	runkit.Retire(ctx, r.Client, state.ID.ValueString(), request, &resp.Diagnostics)
 }

@@ -151,7 +151,7 @@ func TestRefreshNeitherAdoptsNorRepeats(t *testing.T) {
 	acctest.Equal(t, "the ID", cli.ID(address), id)
 
 	cli.TryApply("-replace=" + address).OK()
-	env.ExpectNoWrites(func() { cli.Destroy().OK() })
+	env.ExpectOnlyNotes(func() { cli.Destroy().OK() })
 	env.API.ExpectRuns(workspace, "applied", "applied")
 }
 

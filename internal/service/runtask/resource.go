@@ -18,12 +18,15 @@ import (
 
 type attachmentResource struct{ tfkit.Resource[*api.Client] }
 
+var key = tfkit.NaturalKey{Noun: "run task attachment", Arguments: []string{"workspace_id", "task_id"}}
+
 type attachmentModel struct {
 	ID               types.String `tfsdk:"id"`
 	WorkspaceID      types.String `tfsdk:"workspace_id"`
 	TaskID           types.String `tfsdk:"task_id"`
 	EnforcementLevel types.String `tfsdk:"enforcement_level"`
 	Stages           types.List   `tfsdk:"stages"`
+	AdoptExisting    types.Bool   `tfsdk:"adopt_existing"`
 }
 
 func (*attachmentResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -35,6 +38,7 @@ func (*attachmentResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"task_id":      tfkit.Replacing(tfkit.RequiredString("ID of the run task.", tfkit.ID("task-"))),
 			"enforcement_level": tfkit.RequiredString("What a failure of the task does: `advisory` warns, and `mandatory` stops the run.",
 				stringvalidator.OneOf("advisory", "mandatory")),
+			"adopt_existing": tfkit.AdoptExisting("attachment of the same task"),
 			"stages": schema.ListAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
 				Default:             listdefault.StaticValue(tfkit.StringList([]string{"post_plan"})),
@@ -78,19 +82,31 @@ func (m attachmentModel) changeFrom(prior attachmentModel) (change api.Workspace
 	return change
 }
 
+func (r *attachmentResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	key.Plan(ctx, r.Client, req, resp)
+}
+
 func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, ok := tfkit.Load[attachmentModel](ctx, req.Plan, &resp.Diagnostics)
 	if !ok {
 		return
 	}
 	workspaceID := plan.WorkspaceID.ValueString()
-	task, err := r.Client.CreateWorkspaceTask(ctx, workspaceID, plan.TaskID.ValueString(), plan.changeFrom(attachmentModel{}))
-	if id, exists := tfkit.Existing(err); exists {
-		tfkit.AlreadyExists(&resp.Diagnostics, r.TypeName, plan.label(), workspaceID+"/"+id, false)
-	} else if !tfkit.Failed(&resp.Diagnostics, "attach", plan.label(), err) {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(task), &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
+	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[attachmentModel]{
+		TypeName: r.TypeName, Label: plan.label(), ImportPrefix: workspaceID + "/",
+		Make: func() (attachmentModel, error) {
+			task, err := r.Client.CreateWorkspaceTask(ctx, workspaceID, plan.TaskID.ValueString(), plan.changeFrom(attachmentModel{}))
+			return plan.observed(task), err
+		},
+		Adopt: func(id string) (before, after attachmentModel, err error) {
+			task, err := r.Client.WorkspaceTask(ctx, workspaceID, id)
+			before = plan.observed(task)
+			if change := plan.changeFrom(before); err == nil && !tfkit.IsEmpty(change) {
+				task, err = r.Client.UpdateWorkspaceTask(ctx, workspaceID, id, change)
+			}
+			return before, plan.observed(task), err
+		},
+	})
 }
 
 func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -122,9 +138,11 @@ func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequ
 }
 
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics); ok {
-		tfkit.Failed(&resp.Diagnostics, "detach", state.label(), r.Client.DeleteWorkspaceTask(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
-	}
+	key.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics); ok {
+			tfkit.Failed(&resp.Diagnostics, "detach", state.label(), r.Client.DeleteWorkspaceTask(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+		}
+	})
 }
 
 func (r *attachmentResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -14,6 +14,8 @@ import (
 
 type triggerResource struct{ tfkit.Resource[*api.Client] }
 
+var key = tfkit.NaturalKey{Noun: "run trigger", Arguments: []string{"sourceable_id", "workspace_id"}}
+
 type model struct {
 	ID            types.String `tfsdk:"id"`
 	WorkspaceID   types.String `tfsdk:"workspace_id"`
@@ -55,23 +57,27 @@ func (*triggerResource) ValidateConfig(ctx context.Context, req resource.Validat
 	}
 }
 
+func (r *triggerResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	key.Plan(ctx, r.Client, req, resp)
+}
+
 func (r *triggerResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
 	if !ok {
 		return
 	}
-	trigger, err := r.Client.CreateRunTrigger(ctx, plan.WorkspaceID.ValueString(), plan.SourceableID.ValueString())
-	id, exists := tfkit.Existing(err)
-	switch {
-	case exists && plan.AdoptExisting.ValueBool():
-		plan.ID = types.StringValue(id)
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
-		tfkit.Adopted(ctx, resp, plan.label(), plan)
-	case exists:
-		tfkit.AlreadyExists(&resp.Diagnostics, typeName, plan.label(), id, true)
-	case !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err):
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(trigger), &resp.Diagnostics)
-	}
+	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
+		TypeName: typeName, Label: plan.label(),
+		Make: func() (model, error) {
+			trigger, err := r.Client.CreateRunTrigger(ctx, plan.WorkspaceID.ValueString(), plan.SourceableID.ValueString())
+			return plan.observed(trigger), err
+		},
+		Adopt: func(id string) (before, after model, err error) {
+			after = plan
+			after.ID = types.StringValue(id)
+			return after, after, nil
+		},
+	})
 }
 
 func (r *triggerResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -91,9 +97,11 @@ func (*triggerResource) Update(ctx context.Context, req resource.UpdateRequest, 
 }
 
 func (r *triggerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteRunTrigger(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
-	}
+	key.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteRunTrigger(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+		}
+	})
 }
 
 func (*triggerResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -27,7 +29,8 @@ type model struct {
 func (*teardownResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Creating this does nothing. Destroying it, removing it, `-replace` and taint all start a destroy run, " +
-			"which destroys everything that the workspace manages. Make it depend on the variables and code that the run needs.",
+			"which destroys everything that the workspace manages. Make it depend on the variables and code that a destroy run needs, " +
+			"and make the `hcptf_run` depend on it, so that it also covers a first run that fails halfway.",
 		Attributes: map[string]schema.Attribute{
 			"workspace_id": tfkit.RequiredString("ID of the workspace to empty. Changing it never replaces the resource: "+
 				"the old workspace is left as it is, and the new one is emptied in the end.", tfkit.ID("ws-")),
@@ -37,24 +40,43 @@ func (*teardownResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 	}
 }
 
+func (r *teardownResource) infrastructure(m model) runkit.Infrastructure {
+	return runkit.Infrastructure{Client: r.Client, TypeName: r.TypeName, WorkspaceID: m.WorkspaceID.ValueString()}
+}
+
 func (r *teardownResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	var prior, planned types.String
-	at := path.Root("workspace_id")
-	resp.Diagnostics.Append(req.State.GetAttribute(ctx, at, &prior)...)
-	runkit.WarnOfDestroy(ctx, r.Client, prior.ValueString(), req, resp)
+	var prior model
+	if !req.State.Raw.IsNull() {
+		prior, _ = tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
+	}
 	if req.Plan.Raw.IsNull() {
+		r.infrastructure(prior).PlanDelete(ctx, true, resp)
 		return
 	}
-	resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, at, &planned)...)
-	if tfkit.IsSet(prior) && !planned.Equal(prior) {
-		resp.Diagnostics.AddAttributeWarning(at, "A changed workspace_id destroys nothing", fmt.Sprintf(
+	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	switch {
+	case !ok:
+	case plan.WorkspaceID.Equal(prior.WorkspaceID):
+		r.infrastructure(plan).PlanKeep(&resp.Diagnostics)
+	case req.State.Raw.IsNull():
+		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
+	default:
+		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
+		resp.Diagnostics.AddAttributeWarning(path.Root("workspace_id"), "A changed workspace_id destroys nothing", fmt.Sprintf(
 			"If workspace_id changes, whatever %s manages is left as it is, and destroying this resource will empty the new workspace instead.",
-			prior.ValueString()))
+			prior.WorkspaceID.ValueString()))
 	}
 }
 
-func (*teardownResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+func (r *teardownResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.claim(ctx, req.Plan)
 	resp.State.Raw = req.Plan.Raw
+}
+
+func (r *teardownResource) claim(ctx context.Context, planned tfsdk.Plan) {
+	if plan, ok := tfkit.Load[model](ctx, planned, &diag.Diagnostics{}); ok {
+		r.infrastructure(plan).Claim(ctx)
+	}
 }
 
 // Read forgets the teardown of a workspace that is gone.
@@ -65,14 +87,15 @@ func (r *teardownResource) Read(ctx context.Context, req resource.ReadRequest, r
 	}
 }
 
-func (*teardownResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+func (r *teardownResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	r.claim(ctx, req.Plan)
 	resp.State.Raw = req.Plan.Raw
 }
 
 func (r *teardownResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-		runkit.Destroy(ctx, r.Client, state.WorkspaceID.ValueString(), runkit.Attendance{
+		r.infrastructure(state).Destroy(ctx, runkit.Attendance{
 			Message: types.StringValue("Destroying, as hcptf_teardown was deleted"), WhenBlocked: state.WhenBlocked, Timeouts: state.Timeouts,
-		}, &resp.Diagnostics)
+		}, req, resp)
 	}
 }

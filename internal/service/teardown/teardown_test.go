@@ -32,16 +32,16 @@ func stack(name, after string) string {
 		  workspace_id = hcptf_workspace.NAME.id
 		  files        = { "main.tf" = "variable \"needed\" {}\nresource \"terraform_data\" \"one\" { input = var.needed }" }
 		}
-		resource "hcptf_run" "NAME" {
+		resource "hcptf_teardown" "NAME" {
 		  workspace_id = hcptf_workspace.NAME.id
 		  depends_on   = [hcptf_variable.NAME, hcptf_configuration_version.NAME, AFTER]
 		}
-		resource "hcptf_teardown" "NAME" { workspace_id = hcptf_run.NAME.workspace_id }`)
+		resource "hcptf_run" "NAME" { workspace_id = hcptf_teardown.NAME.workspace_id }`)
 }
 
 func TestAccOneDestroyEmptiesAChainInReverse(t *testing.T) {
 	env := acctest.New(t)
-	env.Test(resource.TestStep{Config: stack("network", "") + stack("cluster", "hcptf_teardown.network") + `
+	env.Test(resource.TestStep{Config: stack("network", "") + stack("cluster", "hcptf_run.network") + `
 		resource "hcptf_run_trigger" "test" {
 		  workspace_id  = hcptf_run.cluster.workspace_id
 		  sourceable_id = hcptf_run.network.workspace_id

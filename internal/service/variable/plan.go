@@ -29,13 +29,14 @@ func (*variableResource) ValidateConfig(ctx context.Context, req resource.Valida
 	refuse(tfkit.IsSet(m.ValueWOVersion) && m.ValueWO.IsNull(), "value_wo_version", "value_wo_version needs value_wo.")
 }
 
-func (*variableResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *variableResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	key.Plan(ctx, r.Client, req, resp)
 	updating := tfkit.IsUpdate(req, resp)
 	if !updating && !req.State.Raw.IsNull() {
 		return
 	}
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
-	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	plan, ok := tfkit.Load[model](ctx, resp.Plan, &resp.Diagnostics)
 	if !ok {
 		return
 	}

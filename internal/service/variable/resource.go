@@ -16,6 +16,10 @@ type variableResource struct {
 	tfkit.Steady
 }
 
+var key = tfkit.NaturalKey{
+	Noun: "variable", Arguments: []string{"workspace_id", "variable_set_id", "category", "key"}, Fixed: []string{"sensitive", "hcl"},
+}
+
 func (r *variableResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
@@ -23,24 +27,21 @@ func (r *variableResource) Create(ctx context.Context, req resource.CreateReques
 		return
 	}
 	ctx = config.hidingValue(ctx)
-	variable, err := r.Client.CreateVariable(ctx, plan.owner(), plan.changeFrom(model{}, config))
-	if id, exists := tfkit.Existing(err); exists {
-		if !plan.AdoptExisting.ValueBool() {
-			tfkit.AlreadyExists(&resp.Diagnostics, typeName, plan.label(), plan.ownerID()+"/"+id, true)
-			return
-		}
-		if variable, err = r.Client.Variable(ctx, plan.owner(), id); err == nil {
-			before := plan.observed(variable).withoutHiddenValue()
-			defer tfkit.Adopted(ctx, resp, plan.label(), before)
-			if change := plan.changeFrom(before, config); !tfkit.IsEmpty(change) {
+	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
+		TypeName: typeName, Label: plan.label(), ImportPrefix: plan.ownerID() + "/",
+		Make: func() (model, error) {
+			variable, err := r.Client.CreateVariable(ctx, plan.owner(), plan.changeFrom(model{}, config))
+			return plan.observed(variable), err
+		},
+		Adopt: func(id string) (before, after model, err error) {
+			variable, err := r.Client.Variable(ctx, plan.owner(), id)
+			before = plan.observed(variable).withoutHiddenValue()
+			if change := plan.changeFrom(before, config); err == nil && !tfkit.IsEmpty(change) {
 				variable, err = r.update(ctx, before, change)
 			}
-		}
-	}
-	if !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(variable), &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
+			return before, plan.observed(variable), err
+		},
+	})
 }
 
 func (r *variableResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -84,7 +85,9 @@ func (r *variableResource) update(ctx context.Context, prior model, change api.V
 }
 
 func (r *variableResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariable(ctx, state.owner(), state.ID.ValueString()))
-	}
+	key.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariable(ctx, state.owner(), state.ID.ValueString()))
+		}
+	})
 }

@@ -15,6 +15,7 @@ func attachment(target, prefix, reach string, findTarget targetFinder) tfkit.Lin
 	return tfkit.Link[*api.Client]{
 		Resource:    tfkit.Resource[*api.Client]{TypeName: "hcptf_" + target + "_variable_set"},
 		Description: "Applies a variable set to " + reach + ". The set's other attachments are left alone.",
+		Noun:        "variable set attachment",
 		Label:       "the attachment of %[2]s to %[1]s",
 		First:       tfkit.LinkEnd{Name: target + "_id", Description: "ID of the " + target + ".", Prefix: prefix},
 		Second:      tfkit.LinkEnd{Name: "variable_set_id", Description: "ID of the variable set.", Prefix: "varset-"},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -15,6 +14,8 @@ import (
 )
 
 type setResource struct{ tfkit.Resource[*api.Client] }
+
+var key = tfkit.NaturalKey{Noun: "variable set", Arguments: []string{"organization", "name"}, Fixed: []string{"parent_project_id"}}
 
 func (*setResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
@@ -46,8 +47,9 @@ func (*setResource) ValidateConfig(ctx context.Context, req resource.ValidateCon
 	}
 }
 
-func (r *setResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *setResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tfkit.PlanOrganization(req, resp, r.Client)
+	key.Plan(ctx, r.Client, req, resp)
 }
 
 func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -55,47 +57,37 @@ func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, re
 	if !ok {
 		return
 	}
-	set, err := r.Client.CreateVariableSet(ctx, plan.Organization.ValueString(), plan.changeFrom(setModel{}))
-	id, exists := tfkit.Existing(err)
-	switch {
-	case exists && plan.AdoptExisting.ValueBool():
-		r.adopt(ctx, req, resp, plan, id)
-	case exists:
-		tfkit.AlreadyExists(&resp.Diagnostics, setType, plan.label(), id, true)
-	case !tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err):
-		tfkit.Save(ctx, &resp.State, resp.Identity, plan.observed(set), &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
-}
-
-func (r *setResource) adopt(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse, plan setModel, id string) {
-	set, err := r.Client.VariableSet(ctx, id)
-	if tfkit.Failed(&resp.Diagnostics, "adopt", plan.label(), err) {
-		return
-	}
-	before := plan.observed(set)
-	if !plan.ParentProjectID.Equal(before.ParentProjectID) {
-		resp.Diagnostics.AddAttributeError(path.Root("parent_project_id"), "Cannot adopt "+plan.label(), fmt.Sprintf(
-			"It exists as %s and belongs to %s, which cannot change. Make parent_project_id match, or choose another name.",
-			id, cmp.Or(set.ParentProjectID, "the organization")))
-		return
-	}
-	if after, ok := r.write(ctx, plan, before, &resp.Diagnostics); ok {
-		tfkit.Save(ctx, &resp.State, resp.Identity, after, &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
-	}
-	tfkit.Adopted(ctx, resp, plan.label(), before)
+	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[setModel]{
+		TypeName: setType, Label: plan.label(),
+		Make: func() (setModel, error) {
+			set, err := r.Client.CreateVariableSet(ctx, plan.Organization.ValueString(), plan.changeFrom(setModel{}))
+			return plan.observed(set), err
+		},
+		Adopt: func(id string) (before, after setModel, err error) {
+			set, err := r.Client.VariableSet(ctx, id)
+			switch before = plan.observed(set); {
+			case err != nil:
+			case plan.ParentProjectID.Equal(before.ParentProjectID):
+				after, err = r.write(ctx, plan, before)
+			default:
+				resp.Diagnostics.AddAttributeError(path.Root("parent_project_id"), "Cannot adopt "+plan.label(), fmt.Sprintf(
+					"It exists as %s and belongs to %s, which cannot change. Make parent_project_id match, or choose another name.",
+					id, cmp.Or(set.ParentProjectID, "the organization")))
+			}
+			return before, after, err
+		},
+	})
 }
 
 // write sends what differs from prior, if anything does, and returns the state that results.
-func (r *setResource) write(ctx context.Context, plan, prior setModel, diags *diag.Diagnostics) (setModel, bool) {
+func (r *setResource) write(ctx context.Context, plan, prior setModel) (setModel, error) {
 	change := plan.changeFrom(prior)
 	if tfkit.IsEmpty(change) {
 		plan.ID, plan.settings = prior.ID, prior.settings
-		return plan, true
+		return plan, nil
 	}
 	set, err := r.Client.UpdateVariableSet(ctx, prior.ID.ValueString(), change)
-	return plan.observed(set), !tfkit.Failed(diags, "update", prior.label(), err)
+	return plan.observed(set), err
 }
 
 func (r *setResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -115,16 +107,18 @@ func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, re
 	if !ok {
 		return
 	}
-	if after, ok := r.write(ctx, plan, prior, &resp.Diagnostics); ok {
+	if after, err := r.write(ctx, plan, prior); !tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, after, &resp.Diagnostics)
 		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
 	}
 }
 
 func (r *setResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	if state, ok := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics); ok {
-		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariableSet(ctx, state.Organization.ValueString(), state.ID.ValueString()))
-	}
+	key.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics); ok {
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariableSet(ctx, state.Organization.ValueString(), state.ID.ValueString()))
+		}
+	})
 }
 
 func (r *setResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -44,6 +44,11 @@ func (*workspaceResource) ValidateConfig(ctx context.Context, req resource.Valid
 
 func (r *workspaceResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tfkit.PlanOrganization(req, resp, r.Client)
+	if deletes := key.Plan(ctx, r.Client, req, resp); deletes {
+		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
+			r.warnOfResources(ctx, state, &resp.Diagnostics)
+		}
+	}
 	if !tfkit.IsUpdate(req, resp) {
 		return
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
@@ -23,6 +25,39 @@ type write struct {
 	// current is the workspace as last seen; seen is false while that is still the prior state.
 	current model
 	seen    bool
+}
+
+// create makes the workspace. After an error, current has its ID if it exists.
+func (w *write) create(ctx context.Context) error {
+	creation := w.plan.creation()
+	workspace, err := w.client.CreateWorkspace(ctx, w.plan.Organization.ValueString(), creation)
+	switch {
+	case err != nil:
+		return w.explainPool(ctx, creation, err)
+	case creation.Tags != nil || len(creation.TagNames) > 0:
+		workspace.Tags, err = w.client.WorkspaceTags(ctx, workspace.ID)
+	default:
+		workspace.Tags, err = w.client.InheritedTags(ctx, workspace)
+	}
+	if w.seeWithTags(workspace); err != nil {
+		return err
+	}
+	return w.runFirst(ctx)
+}
+
+// seeAdopted takes in a workspace to which this resource has sent nothing yet.
+func (w *write) seeAdopted(workspace api.Workspace) {
+	w.seeWithTags(workspace)
+	planned := model{ExecutionMode: w.plan.ExecutionMode, AgentPoolID: w.plan.AgentPoolID}
+	w.current.ExecutionMode, w.current.AgentPoolID = planned.observedExecution(workspace)
+}
+
+// runFirst is run for a create. Whatever pool the workspace has, this resource has granted it nothing yet.
+func (w *write) runFirst(ctx context.Context) error {
+	w.current.GrantAgentPoolAccess = types.BoolValue(false)
+	err := w.run(ctx)
+	w.current.GrantAgentPoolAccess = w.plan.GrantAgentPoolAccess
+	return err
 }
 
 // run sends whatever differs. After an error, current still holds all that is known to be done.

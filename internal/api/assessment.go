@@ -1,0 +1,38 @@
+package api
+
+import (
+	"context"
+	"time"
+)
+
+// Assessment is the result of a workspace's health assessment.
+type Assessment struct {
+	ID               string    `json:"-"`
+	CreatedAt        time.Time `json:"created-at"`
+	Succeeded        bool      `json:"succeeded"`
+	Drifted          bool      `json:"drifted"`
+	ResourcesDrifted int64     `json:"resources-drifted"`
+	// FromRun is true for a result that the server took from a run's own plan.
+	FromRun bool `json:"-"`
+}
+
+func newAssessment(data object[Assessment]) Assessment {
+	result := data.Attributes
+	result.ID, result.FromRun = data.ID, data.Relationships["source"].one().Type == "plans"
+	return result
+}
+
+// CurrentAssessment returns a workspace's newest result, from the workspace's own reply if that
+// held it. Its ID is blank if there is none.
+func (c *Client) CurrentAssessment(ctx context.Context, w Workspace) (Assessment, error) {
+	switch {
+	case w.assessment != nil:
+		return *w.assessment, nil
+	case w.assessmentID == "":
+		return Assessment{}, nil
+	}
+	return shared(ctx, c, "assessment "+w.assessmentID, func() (Assessment, error) {
+		got, err := getObject[Assessment](ctx, c, route("assessment-results", w.assessmentID), nil)
+		return newAssessment(got.Data), err
+	})
+}

@@ -1,0 +1,65 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
+
+func (r *workspaceResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	key.Delete(ctx, r.Client, req, resp, func() {
+		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok && state.DeletionPolicy.ValueString() != "retain" {
+			r.remove(ctx, state, &resp.Diagnostics)
+		}
+	})
+}
+
+func (r *workspaceResource) remove(ctx context.Context, state model, diags *diag.Diagnostics) {
+	remove := r.Client.SafeDeleteWorkspace
+	if state.DeletionPolicy.ValueString() == "force" {
+		remove = r.Client.ForceDeleteWorkspace
+	}
+	err := remove(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	switch {
+	case errors.Is(err, api.ErrConflict) && api.Mentions(err, "being processed"):
+		err = fmt.Errorf("%w.\n\nTry again once the server has caught up", err)
+	case errors.Is(err, api.ErrConflict) && api.Mentions(err, "locked"):
+		err = fmt.Errorf("%w.\n\nFinish or discard its run, or unlock it, at %s", err, state.HTMLURL.ValueString())
+	case errors.Is(err, api.ErrConflict):
+		err = fmt.Errorf("%w.\n\nDestroy its resources first, for example with hcptf_teardown. Or apply deletion_policy = "+
+			`"force" to delete the workspace and leave them unmanaged, or "retain" to keep the workspace`, err)
+	case err == nil && state.needsGrant():
+		if err := r.Client.SetAgentPoolAccess(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString(), false); err != nil {
+			diags.AddWarning("The agent pool may still list "+state.label(), "The workspace is deleted. "+tfkit.Sentence(err))
+		}
+	}
+	tfkit.Failed(diags, "delete", state.label(), err)
+}
+
+// warnOfResources warns of a plan that deletes a workspace which nothing in it empties first.
+func (r *workspaceResource) warnOfResources(ctx context.Context, state model, diags *diag.Diagnostics) {
+	id, policy := state.ID.ValueString(), state.DeletionPolicy.ValueString()
+	if policy == "retain" {
+		return
+	}
+	// Without an answer there is no warning, and the delete reports the fault.
+	workspace, _ := r.Client.RefreshWorkspace(ctx, state.Organization.ValueString(), id)
+	if workspace.ResourceCount == 0 || runkit.WillBeEmptied(ctx, r.Client, id) {
+		return
+	}
+	outcome := "The server will refuse to delete it, after this plan has deleted the variables that a destroy run would need."
+	if policy == "force" {
+		outcome = `With deletion_policy = "force" its state is deleted, and they go on existing with nothing to manage them.`
+	}
+	diags.AddWarning("No teardown covers the resources of "+state.label(), fmt.Sprintf(
+		"The workspace manages %d resources, and nothing in this plan destroys them. %s\n\n"+
+			"To destroy them, first apply an hcptf_teardown that depends on the workspace's variables and code, "+
+			"or start a destroy run at %s", workspace.ResourceCount, outcome, state.HTMLURL.ValueString()))
+}

@@ -1,0 +1,36 @@
+package tfkit
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+// WithNewDefaults gives stored state the defaults of the attributes that were added since it was
+// written. As nulls they would show as changes in the first plan after an upgrade.
+func WithNewDefaults(ctx context.Context, resource schema.Schema, stored []byte) []byte {
+	var attributes map[string]json.RawMessage
+	if json.Unmarshal(stored, &attributes) != nil || attributes == nil {
+		return stored
+	}
+	count := len(attributes)
+	for name, attribute := range resource.Attributes {
+		if _, present := attributes[name]; present {
+			continue
+		}
+		switch value, hasDefault := defaultOf(ctx, attribute); {
+		case !hasDefault:
+		case value.Type().Is(tftypes.String):
+			attributes[name], _ = json.Marshal(textOf(value)) // A string always encodes.
+		case json.Valid([]byte(render(value))): // A switch, a number, or an empty collection.
+			attributes[name] = json.RawMessage(render(value))
+		}
+	}
+	if len(attributes) == count {
+		return stored
+	}
+	completed, _ := json.Marshal(attributes) // Every part is valid JSON.
+	return completed
+}
