@@ -1,6 +1,7 @@
 # Each run's outputs become the next workspace's variables. A run names the version of its
 # variable as a trigger, so it waits for the variable and runs again when that changes.
-# Each teardown depends on the one before it, so a destroy empties them in reverse order.
+# Each teardown comes after its variable and code, which a destroy run needs, and before its run,
+# which may fail halfway. A destroy goes through them in reverse order.
 
 resource "hcptf_variable" "cidr" {
   workspace_id = hcptf_workspace.component["network"].id
@@ -9,15 +10,16 @@ resource "hcptf_variable" "cidr" {
   value        = "10.0.0.0/16"
 }
 
+resource "hcptf_teardown" "network" {
+  workspace_id = hcptf_workspace.component["network"].id
+  depends_on   = [hcptf_variable.cidr, hcptf_configuration_version.component]
+}
+
 resource "hcptf_run" "network" {
   workspace_id             = hcptf_workspace.component["network"].id
   configuration_version_id = hcptf_configuration_version.component["network"].id
   triggers                 = { cidr = hcptf_variable.cidr.version_id }
-}
-
-resource "hcptf_teardown" "network" {
-  workspace_id = hcptf_workspace.component["network"].id
-  depends_on   = [hcptf_variable.cidr]
+  depends_on               = [hcptf_teardown.network]
 }
 
 resource "hcptf_variable" "subnet" {
@@ -27,15 +29,16 @@ resource "hcptf_variable" "subnet" {
   value        = hcptf_run.network.outputs.subnet
 }
 
+resource "hcptf_teardown" "cluster" {
+  workspace_id = hcptf_workspace.component["cluster"].id
+  depends_on   = [hcptf_variable.subnet, hcptf_configuration_version.component]
+}
+
 resource "hcptf_run" "cluster" {
   workspace_id             = hcptf_workspace.component["cluster"].id
   configuration_version_id = hcptf_configuration_version.component["cluster"].id
   triggers                 = { subnet = hcptf_variable.subnet.version_id }
-}
-
-resource "hcptf_teardown" "cluster" {
-  workspace_id = hcptf_workspace.component["cluster"].id
-  depends_on   = [hcptf_variable.subnet, hcptf_teardown.network]
+  depends_on               = [hcptf_teardown.cluster]
 }
 
 resource "hcptf_variable" "endpoint" {
@@ -45,20 +48,21 @@ resource "hcptf_variable" "endpoint" {
   value        = hcptf_run.cluster.outputs.endpoint
 }
 
+resource "hcptf_teardown" "app" {
+  workspace_id = hcptf_workspace.component["app"].id
+  when_blocked = "discard"
+  depends_on   = [hcptf_variable.endpoint, hcptf_configuration_version.component]
+}
+
 resource "hcptf_run" "app" {
   workspace_id             = hcptf_workspace.component["app"].id
   configuration_version_id = hcptf_configuration_version.component["app"].id
   revision                 = var.revision
   triggers                 = { endpoint = hcptf_variable.endpoint.version_id }
+  depends_on               = [hcptf_teardown.app]
 
   # A run that the trigger below queued would hold the workspace until someone confirmed it.
   when_blocked = "discard"
-}
-
-resource "hcptf_teardown" "app" {
-  workspace_id = hcptf_workspace.component["app"].id
-  when_blocked = "discard"
-  depends_on   = [hcptf_variable.endpoint, hcptf_teardown.cluster]
 }
 
 # Whenever anybody applies the cluster, the app gets a plan to review. The trigger comes after
@@ -66,5 +70,5 @@ resource "hcptf_teardown" "app" {
 resource "hcptf_run_trigger" "app_follows_cluster" {
   sourceable_id = hcptf_workspace.component["cluster"].id
   workspace_id  = hcptf_workspace.component["app"].id
-  depends_on    = [hcptf_run.app, hcptf_teardown.app]
+  depends_on    = [hcptf_run.app]
 }

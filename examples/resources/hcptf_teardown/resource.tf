@@ -7,13 +7,15 @@ resource "hcptf_configuration_version" "preview" {
   files        = { "main.tf" = "resource \"terraform_data\" \"app\" {}" }
 }
 
-resource "hcptf_run" "preview" {
-  workspace_id             = hcptf_workspace.preview.id
-  configuration_version_id = hcptf_configuration_version.preview.id
-}
-
 # `terraform destroy` empties the workspace first, and only then deletes it.
 resource "hcptf_teardown" "preview" {
   workspace_id = hcptf_workspace.preview.id
-  depends_on   = [hcptf_run.preview]
+  depends_on   = [hcptf_configuration_version.preview]
+}
+
+# The teardown exists before the run starts, so it also covers a run that fails halfway.
+resource "hcptf_run" "preview" {
+  workspace_id             = hcptf_workspace.preview.id
+  configuration_version_id = hcptf_configuration_version.preview.id
+  depends_on               = [hcptf_teardown.preview]
 }
