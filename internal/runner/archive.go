@@ -25,7 +25,28 @@ var ErrNoFiles = errors.New("there are no files to upload")
 
 // Code is what an upload holds. Make one with Directory or Files.
 type Code struct {
-	list func(context.Context, *manifest) error
+	list         func(context.Context, *manifest) error
+	expectedHash string
+}
+
+// Expecting returns code that gives a *MismatchError, and is not uploaded, unless it has that hash. Blank expects nothing.
+func (c Code) Expecting(hash string) Code {
+	c.expectedHash = hash
+	return c
+}
+
+// MismatchError reports code that is not what was expected.
+type MismatchError struct{ Expected, Actual string }
+
+func (e *MismatchError) Error() string {
+	return fmt.Sprintf("the code has the hash %s, where %s was expected", e.Actual, e.Expected)
+}
+
+// Contents describes an upload.
+type Contents struct {
+	Hash string
+	// Paths are those of the files and links, sorted.
+	Paths []string
 }
 
 // entry is a file, a link or a folder of the archive.
@@ -61,6 +82,12 @@ func fileEntry(name string, size int64, executable bool, open func() (io.ReadClo
 // Hash identifies the code by what Git keeps of it: names, content, link targets and the
 // executable bit. Times, owners, other permissions and empty folders play no part.
 func (c Code) Hash(ctx context.Context) (string, error) {
+	contents, err := c.Contents(ctx)
+	return contents.Hash, err
+}
+
+// Contents reads the code, and says what an upload of it would hold.
+func (c Code) Contents(ctx context.Context) (Contents, error) {
 	return c.write(ctx, tar.NewWriter(io.Discard))
 }
 
@@ -68,31 +95,34 @@ func (c Code) Hash(ctx context.Context) (string, error) {
 func (c Code) pack(ctx context.Context, to io.Writer) (string, error) {
 	zipped := gzip.NewWriter(to)
 	archive := tar.NewWriter(zipped)
-	hash, err := c.write(ctx, archive)
+	contents, err := c.write(ctx, archive)
 	if err != nil {
 		return "", err
 	}
-	return hash, errors.Join(archive.Close(), zipped.Close())
+	return contents.Hash, errors.Join(archive.Close(), zipped.Close())
 }
 
-func (c Code) write(ctx context.Context, archive *tar.Writer) (string, error) {
+// write hashes the very bytes that it packs, so no edit can come between the check and the upload.
+func (c Code) write(ctx context.Context, archive *tar.Writer) (Contents, error) {
 	var listed manifest
 	if err := c.list(ctx, &listed); err != nil {
-		return "", err
+		return Contents{}, err
 	}
 	if !slices.ContainsFunc(listed.entries, func(e entry) bool { return e.open != nil }) {
-		return "", ErrNoFiles
+		return Contents{}, ErrNoFiles
 	}
 	slices.SortFunc(listed.entries, func(a, b entry) int { return strings.Compare(a.Name, b.Name) })
 
+	var contents Contents
 	hash, now := sha256.New(), time.Now()
 	for _, e := range listed.entries {
 		if err := ctx.Err(); err != nil {
-			return "", err
+			return Contents{}, err
 		}
 		// Not the epoch: code that zips these files during a run needs a date after 1980.
 		e.ModTime = now.Truncate(time.Second)
 		if e.Typeflag != tar.TypeDir {
+			contents.Paths = append(contents.Paths, e.Name)
 			_, _ = fmt.Fprintf(hash, "%s\x00%s\x00%o %d\x00", e.Name, e.Linkname, e.Mode, e.Size) // A hash takes any write.
 		}
 		err := archive.WriteHeader(&e.Header)
@@ -100,10 +130,14 @@ func (c Code) write(ctx context.Context, archive *tar.Writer) (string, error) {
 			err = e.copyTo(io.MultiWriter(archive, hash))
 		}
 		if err != nil {
-			return "", fmt.Errorf("packing %q: %w", e.Name, err)
+			return Contents{}, fmt.Errorf("packing %q: %w", e.Name, err)
 		}
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	contents.Hash = hex.EncodeToString(hash.Sum(nil))
+	if c.expectedHash != "" && c.expectedHash != contents.Hash {
+		return Contents{}, &MismatchError{Expected: c.expectedHash, Actual: contents.Hash}
+	}
+	return contents, nil
 }
 
 func (e entry) copyTo(to io.Writer) error {

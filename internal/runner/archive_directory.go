@@ -2,19 +2,20 @@ package runner
 
 import (
 	"archive/tar"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 )
 
-// Directory is the code in a folder, less what its .terraformignore leaves out. If the folder
-// does not exist, using it gives an error that matches fs.ErrNotExist.
-func Directory(dir string) Code {
-	return Code{func(ctx context.Context, listed *manifest) error {
+// Directory is the code in a folder, less what its .terraformignore leaves out. A link that leaves
+// the folder is an error, or with followSymlinks stands for what it points to. If the folder does
+// not exist, using it gives an error that matches fs.ErrNotExist.
+func Directory(dir string, followSymlinks bool) Code {
+	return Code{list: func(ctx context.Context, listed *manifest) error {
 		root, err := realFolder(dir)
 		if err != nil {
 			return err
@@ -23,23 +24,8 @@ func Directory(dir string) Code {
 		if err != nil {
 			return err
 		}
-		return filepath.WalkDir(root, func(location string, found fs.DirEntry, err error) error {
-			if err = cmp.Or(err, ctx.Err()); err != nil || location == root {
-				return err
-			}
-			relative, err := filepath.Rel(root, location)
-			if err != nil {
-				return err
-			}
-			name := filepath.ToSlash(relative)
-			if found.IsDir() && rules.prunes(name) {
-				return fs.SkipDir
-			}
-			if rules.excludes(name) || found.IsDir() && rules.excludes(name+"/") {
-				return nil
-			}
-			return listed.addFound(root, name, found)
-		})
+		top := place{location: root, name: "."}
+		return walker{listed: listed, rules: rules, followSymlinks: followSymlinks, trees: []place{top}}.addChildren(ctx, top)
 	}}
 }
 
@@ -58,46 +44,79 @@ func realFolder(dir string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-// addFound passes over sockets, pipes and devices, as the CLI does.
-func (m *manifest) addFound(root, name string, found fs.DirEntry) error {
-	info, err := found.Info()
-	switch {
-	case err != nil:
+// place is something's location on disk, and its name in the archive.
+type place struct{ location, name string }
+
+// walker lists a folder.
+type walker struct {
+	listed         *manifest
+	rules          ignoreRules
+	followSymlinks bool
+	// trees are the folder itself, and then each outside folder that the walk came through.
+	trees []place
+}
+
+func (w walker) addChildren(ctx context.Context, folder place) error {
+	children, err := os.ReadDir(folder.location)
+	if err != nil {
 		return err
-	case info.IsDir():
-		return m.add(entry{Header: tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o755}})
-	case info.Mode().IsRegular():
-		return m.add(fileEntry(name, info.Size(), info.Mode()&0o100 != 0, func() (io.ReadCloser, error) { return os.OpenInRoot(root, name) }))
-	case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // Windows reports a junction as irregular.
-		target, err := linkTarget(root, name)
-		if err != nil {
+	}
+	for _, child := range children {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		return m.add(entry{Header: tar.Header{Typeflag: tar.TypeSymlink, Name: name, Linkname: target, Mode: 0o777}})
+		found := place{filepath.Join(folder.location, child.Name()), path.Join(folder.name, child.Name())}
+		if err := w.add(ctx, found, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add passes over sockets, pipes and devices, as the CLI does.
+func (w walker) add(ctx context.Context, found place, kind fs.DirEntry) error {
+	switch {
+	case kind.IsDir():
+		return w.addFolder(ctx, found)
+	case w.rules.excludes(found.name):
+		return nil
+	case kind.Type().IsRegular():
+		return w.addFile(found, kind)
+	case kind.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0: // Windows reports a junction as irregular.
+		return w.addLink(ctx, found)
 	default:
 		return nil
 	}
 }
 
-// linkTarget returns where a link ends up, relative to the link, so that it works wherever the
-// archive is unpacked.
-func linkTarget(root, name string) (string, error) {
-	link := filepath.Join(root, name)
-	written, err := os.Readlink(link)
-	if err != nil {
-		return "", err
+func (w walker) addFolder(ctx context.Context, folder place) error {
+	if w.rules.prunes(folder.name) {
+		return nil
 	}
-	target, err := filepath.EvalSymlinks(link)
-	if err != nil {
-		// A dangling link may point to something that the run makes.
-		if target = written; !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(link), target)
+	// A followed link always counts towards the limit, which so bounds a maze of them.
+	followed := folder == w.trees[len(w.trees)-1]
+	if followed || !w.rules.excludes(folder.name) && !w.rules.excludes(folder.name+"/") {
+		if err := w.listed.add(entry{Header: tar.Header{Typeflag: tar.TypeDir, Name: folder.name + "/", Mode: 0o755}}); err != nil {
+			return err
 		}
 	}
-	if inRoot, err := filepath.Rel(root, target); err != nil || !filepath.IsLocal(inRoot) {
-		return "", fmt.Errorf("the link %q leads to %q, outside the folder. Copy its target in, upload a folder that holds both, or list the link in %s",
-			name, written, ignoreFile)
+	return w.addChildren(ctx, folder)
+}
+
+func (w walker) addFile(file place, kind fs.DirEntry) error {
+	info, err := kind.Info()
+	if err != nil {
+		return err
 	}
-	target, err = filepath.Rel(filepath.Dir(link), target)
-	return filepath.ToSlash(target), err
+	// Opening within a folder keeps a link that takes the file's place from leading elsewhere.
+	within := filepath.Dir(file.location)
+	if tree, _, ok := w.treeOf(file.location); ok {
+		within = tree.location
+	}
+	relative, err := filepath.Rel(within, file.location)
+	if err != nil {
+		return err
+	}
+	open := func() (io.ReadCloser, error) { return os.OpenInRoot(within, relative) }
+	return w.listed.add(fileEntry(file.name, info.Size(), info.Mode()&0o100 != 0, open))
 }

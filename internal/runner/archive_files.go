@@ -18,7 +18,7 @@ var drivePrefix = regexp.MustCompile(`^[A-Za-z]:`)
 
 // Files is code that is held in memory, as content by path.
 func Files(files map[string]string) Code {
-	return Code{func(_ context.Context, listed *manifest) error {
+	return Code{list: func(_ context.Context, listed *manifest) error {
 		if err := CheckPaths(slices.Collect(maps.Keys(files))); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -47,13 +48,11 @@ func hashOf(t *testing.T, code Code) string {
 
 func filesIn(t *testing.T, dir string) []string {
 	t.Helper()
-	var listed manifest
-	succeed(t, Directory(dir).list(t.Context(), &listed))
-	var names []string
-	for _, e := range listed.entries {
-		names = append(names, e.Name)
+	contents, err := Directory(dir, false).Contents(t.Context())
+	if !errors.Is(err, ErrNoFiles) {
+		succeed(t, err)
 	}
-	return withoutFolders(names)
+	return contents.Paths
 }
 
 func withoutFolders(names []string) []string {
@@ -73,7 +72,7 @@ func TestArchiveUnpacksWithNamesAndLinksIntact(t *testing.T) {
 	})
 	through := folderOf(t, map[string]string{"code": "-> " + dir})
 	var archive bytes.Buffer
-	hash, err := Directory(filepath.Join(through, "code")).pack(t.Context(), &archive)
+	hash, err := Directory(filepath.Join(through, "code"), false).pack(t.Context(), &archive)
 	succeed(t, err)
 	succeed(t, os.RemoveAll(dir))
 
@@ -84,7 +83,7 @@ func TestArchiveUnpacksWithNamesAndLinksIntact(t *testing.T) {
 			t.Errorf("%s holds %q, %v", name, content, err)
 		}
 	}
-	if again := hashOf(t, Directory(unpacked)); again != hash {
+	if again := hashOf(t, Directory(unpacked, false)); again != hash {
 		t.Errorf("the unpacked code hashes to %s, want %s", again, hash)
 	}
 }
@@ -92,9 +91,10 @@ func TestArchiveUnpacksWithNamesAndLinksIntact(t *testing.T) {
 func TestLinksThatLeaveTheFolderAreRefusedByName(t *testing.T) {
 	for _, target := range []string{"../..", t.TempDir(), "../../absent", "../self/.."} {
 		files := map[string]string{"main.tf": "", "self": "-> .", "sub/out": "-> " + target}
-		expectRefusal(t, Directory(folderOf(t, files)), `the link "sub/out" leads to`)
+		expectRefusal(t, Directory(folderOf(t, files), false), `the link "sub/out" leads to`)
+		expectRefusal(t, Directory(folderOf(t, files), false), "follow_symlinks = true")
 		files[ignoreFile] = "sub/out"
-		hashOf(t, Directory(folderOf(t, files)))
+		hashOf(t, Directory(folderOf(t, files), false))
 	}
 }
 
@@ -114,7 +114,7 @@ func TestHashFollowsContentAlone(t *testing.T) {
 	succeed(t, os.Chtimes(filepath.Join(clone, "main.tf"), time.Unix(1, 0), time.Unix(1, 0)))
 	succeed(t, os.Chmod(filepath.Join(clone, "main.tf"), 0o600))
 	succeed(t, os.Mkdir(filepath.Join(clone, "empty"), 0o755))
-	if got := hashOf(t, Directory(clone)); got != want {
+	if got := hashOf(t, Directory(clone, false)); got != want {
 		t.Errorf("a clone hashes to %s, want %s", got, want)
 	}
 
@@ -123,7 +123,7 @@ func TestHashFollowsContentAlone(t *testing.T) {
 		"an edit":            Files(map[string]string{"main.tf": "aB", "a/b.tf": "c", "a.tf": ""}),
 		"a rename":           Files(map[string]string{"main.tf": "ab", "a/c.tf": "c", "a.tf": ""}),
 		"a removal":          Files(map[string]string{"main.tf": "ab", "a/b.tf": "c"}),
-		"the executable bit": Directory(dir),
+		"the executable bit": Directory(dir, false),
 	} {
 		if hashOf(t, code) == want {
 			t.Errorf("%s leaves the hash as it was", change)
@@ -136,15 +136,15 @@ func TestBadCodeIsRefused(t *testing.T) {
 		expectRefusal(t, Files(map[string]string{name: ""}), "must be relative and plain")
 	}
 	expectRefusal(t, Files(map[string]string{"a": "", "a/b/c": ""}), `needs a folder where the file "a" is`)
-	expectRefusal(t, Directory(t.TempDir()), "no files")
+	expectRefusal(t, Directory(t.TempDir(), false), "no files")
 
 	dir := folderOf(t, map[string]string{"huge.bin": ""})
-	expectRefusal(t, Directory(filepath.Join(dir, "huge.bin")), "is a file, not a folder")
+	expectRefusal(t, Directory(filepath.Join(dir, "huge.bin"), false), "is a file, not a folder")
 	succeed(t, os.Truncate(filepath.Join(dir, "huge.bin"), MaxUploadBytes+1))
-	expectRefusal(t, Directory(dir), `at "huge.bin" the code passes the limit of 1024 MiB`)
+	expectRefusal(t, Directory(dir, false), `at "huge.bin" the code passes the limit of 1024 MiB`)
 
 	for _, size := range []int64{2, 4} {
-		expectRefusal(t, Code{func(_ context.Context, listed *manifest) error {
+		expectRefusal(t, Code{list: func(_ context.Context, listed *manifest) error {
 			return listed.add(fileEntry("busy", size, false, func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("abc")), nil }))
 		}}, "changed while it was being read")
 	}
@@ -185,8 +185,8 @@ func TestIgnoreFileAsEditorsSaveIt(t *testing.T) {
 			t.Errorf("%q keeps %v, want %v", saved, got, want)
 		}
 	}
-	expectRefusal(t, Directory(folderOf(t, ignoreTree("a\n\xe9.md"))), "line 2 of .terraformignore is not UTF-8")
-	expectRefusal(t, Directory(folderOf(t, ignoreTree("[z-a]"))), `line 1 of .terraformignore, "[z-a]", is not a valid pattern`)
+	expectRefusal(t, Directory(folderOf(t, ignoreTree("a\n\xe9.md")), false), "line 2 of .terraformignore is not UTF-8")
+	expectRefusal(t, Directory(folderOf(t, ignoreTree("[z-a]")), false), `line 1 of .terraformignore, "[z-a]", is not a valid pattern`)
 }
 
 func FuzzIgnoreRules(f *testing.F) {

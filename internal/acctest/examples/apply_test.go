@@ -14,6 +14,7 @@ import (
 // onlyValidated are the examples that the sandbox cannot serve, and why.
 var onlyValidated = map[string]string{
 	"data-sources/hcptf_git_revision": "it asks a remote Git server",
+	"data-sources/hcptf_source":       "it reads a folder of the user's",
 }
 
 // expected makes the objects that an example looks up, in the organization of env.

@@ -25,8 +25,12 @@ func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest
 	if !plan.SourceDir.IsNull() {
 		what = "source_dir " + plan.SourceDir.String()
 	}
-	uploaded, err := runner.Upload(ctx, r.Client, plan.WorkspaceID.ValueString(), plan.code(), plan.Speculative.ValueBool())
-	if tfkit.Failed(&resp.Diagnostics, "upload", what+" to workspace "+plan.WorkspaceID.ValueString(), err) {
+	code := plan.code().Expecting(expectedHash(ctx, req.Config, &resp.Diagnostics))
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	uploaded, err := runner.Upload(ctx, r.Client, plan.WorkspaceID.ValueString(), code, plan.Speculative.ValueBool())
+	if mismatched(&resp.Diagnostics, err) || tfkit.Failed(&resp.Diagnostics, "upload", what+" to workspace "+plan.WorkspaceID.ValueString(), err) {
 		return
 	}
 	plan.ID, plan.ContentHash = types.StringValue(uploaded.ID), types.StringValue(uploaded.Hash)
@@ -40,6 +44,8 @@ func (r *versionResource) Read(ctx context.Context, req resource.ReadRequest, re
 	if !ok {
 		return
 	}
+	// It is null after an import, and in state from before the argument existed.
+	state.FollowSymlinks = types.BoolValue(state.FollowSymlinks.ValueBool())
 	workspace, err := r.Client.RefreshWorkspace(ctx, "", state.WorkspaceID.ValueString())
 	// The current version is never archived, which saves a request.
 	if err == nil && workspace.CurrentConfigurationVersionID != state.ID.ValueString() {
@@ -64,8 +70,8 @@ func (*versionResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		return
 	}
 	if plan.ContentHash.IsUnknown() && plan.hasCode() {
-		hash, err := plan.code().Hash(ctx)
-		if tfkit.Failed(&resp.Diagnostics, "read the code of", plan.label(), err) {
+		hash, err := plan.code().Expecting(expectedHash(ctx, req.Config, &resp.Diagnostics)).Hash(ctx)
+		if mismatched(&resp.Diagnostics, err) || tfkit.Failed(&resp.Diagnostics, "read the code of", plan.label(), err) {
 			return
 		}
 		plan.ContentHash = types.StringValue(hash)

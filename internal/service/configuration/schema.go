@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
@@ -19,13 +20,15 @@ import (
 )
 
 type model struct {
-	ID          types.String `tfsdk:"id"`
-	WorkspaceID types.String `tfsdk:"workspace_id"`
-	SourceDir   types.String `tfsdk:"source_dir"`
-	Files       types.Map    `tfsdk:"files"`
-	Speculative types.Bool   `tfsdk:"speculative"`
-	Revision    types.String `tfsdk:"revision"`
-	ContentHash types.String `tfsdk:"content_hash"`
+	ID             types.String `tfsdk:"id"`
+	WorkspaceID    types.String `tfsdk:"workspace_id"`
+	SourceDir      types.String `tfsdk:"source_dir"`
+	FollowSymlinks types.Bool   `tfsdk:"follow_symlinks"`
+	Files          types.Map    `tfsdk:"files"`
+	Speculative    types.Bool   `tfsdk:"speculative"`
+	Revision       types.String `tfsdk:"revision"`
+	ExpectedHash   types.String `tfsdk:"expected_hash"`
+	ContentHash    types.String `tfsdk:"content_hash"`
 }
 
 func (m model) label() string {
@@ -39,8 +42,12 @@ func (m model) code() runner.Code {
 	if m.SourceDir.IsNull() {
 		return runner.Files(tfkit.StringsByKey(m.Files))
 	}
-	return runner.Directory(m.SourceDir.ValueString())
+	return runner.Directory(m.SourceDir.ValueString(), m.FollowSymlinks.ValueBool())
 }
+
+const followSymlinksDescription = "Upload what a link points to outside `source_dir`, as the CLI does. Otherwise such a link is an error."
+
+var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func (*versionResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	const replaces = " Changing it replaces the resource."
@@ -54,9 +61,10 @@ func (*versionResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"id":           tfkit.StableString("ID of the configuration version."),
 			"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace.", tfkit.ID("ws-"))),
 			"source_dir": tfkit.OptionalString("Folder to upload. Set exactly one of `source_dir` and `files`. Its `.terraformignore` is honoured, and "+
-				"`.git`, `.terraform` and `terraform.tfstate` files are left out. Links must stay inside the folder. "+
+				"`.git`, `.terraform` and `terraform.tfstate` files are left out. "+
 				"Editing a file plans a replacement; touching or re-cloning it does not. Defaults to none."+replaces,
 				stringvalidator.LengthAtLeast(1), stringvalidator.ConflictsWith(path.MatchRoot("files"))),
+			"follow_symlinks": tfkit.Bool(followSymlinksDescription+replaces, false),
 			"files": schema.MapAttribute{
 				Optional:            true,
 				ElementType:         types.StringType,
@@ -66,6 +74,12 @@ func (*versionResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"speculative": tfkit.Bool("Allow only plan-only runs, and leave the workspace's current code as it is."+replaces, false),
 			"revision": tfkit.OptionalString("Any text. Files that another resource writes into `source_dir` are not there to see during the plan, " +
 				"so tie this to that resource, such as to its content hash. Defaults to none." + replaces),
+			"expected_hash": schema.StringAttribute{
+				Optional: true, WriteOnly: true,
+				MarkdownDescription: "Refuse to upload code with any other `content_hash`. Take it from `hcptf_source`, and a saved plan " +
+					"uploads only the files that it was made from. Changing it plans nothing. Defaults to no check.",
+				Validators: []validator.String{tfkit.Rule("be a content_hash: 64 digits and letters from a to f", hashPattern.MatchString)},
+			},
 			"content_hash": tfkit.StableString("SHA-256 of the names, content, link targets and executable bits that were uploaded. " +
 				"It is unknown until applied, so files that change during an apply cannot break the plan."),
 		},
@@ -80,5 +94,9 @@ func (*versionResource) ValidateConfig(ctx context.Context, req resource.Validat
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
 	if err := runner.CheckPaths(slices.Collect(maps.Keys(config.Files.Elements()))); err != nil {
 		resp.Diagnostics.AddAttributeError(path.Root("files"), "Invalid files", tfkit.Sentence(err))
+	}
+	if config.FollowSymlinks.ValueBool() && tfkit.IsSet(config.Files) {
+		resp.Diagnostics.AddAttributeError(path.Root("follow_symlinks"), "Invalid follow_symlinks",
+			"It applies only to source_dir, since files holds no links. Remove it.")
 	}
 }

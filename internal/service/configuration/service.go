@@ -2,6 +2,7 @@
 package configuration
 
 import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -13,6 +14,11 @@ var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource {
 			return &versionResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_configuration_version"}}
+		},
+	},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &sourceDataSource{tfkit.DataSource[struct{}]{TypeName: "hcptf_source"}}
 		},
 	},
 }
