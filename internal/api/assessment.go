@@ -12,6 +12,8 @@ type Assessment struct {
 	Succeeded        bool      `json:"succeeded"`
 	Drifted          bool      `json:"drifted"`
 	ResourcesDrifted int64     `json:"resources-drifted"`
+	ChecksFailed     int64     `json:"checks-failed"`
+	ChecksErrored    int64     `json:"checks-errored"`
 	// FromRun is true for a result that the server took from a run's own plan.
 	FromRun bool `json:"-"`
 }

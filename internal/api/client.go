@@ -33,6 +33,8 @@ type Client struct {
 
 	// created holds the IDs that this process made, and gone the UnseenID of each that it takes as deleted.
 	created, gone sync.Map
+	// writtenVariables holds the IDs of the variables and variable sets that this process has changed.
+	writtenVariables sync.Map
 	// earlierPlans holds, by organization, the plan-only runs that other processes left unfinished.
 	earlierPlans sync.Map
 

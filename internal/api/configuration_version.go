@@ -65,3 +65,8 @@ func (c *Client) CreateConfigurationVersion(ctx context.Context, workspaceID str
 		identify: func(v ConfigurationVersion) (string, time.Time) { return v.ID, time.Time{} },
 	})
 }
+
+// DownloadConfigurationVersion returns a version's tar.gz.
+func (c *Client) DownloadConfigurationVersion(ctx context.Context, id string) ([]byte, error) {
+	return result(c.tfe.ConfigurationVersions.Download(ctx, id))
+}

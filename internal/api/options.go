@@ -10,7 +10,9 @@ type requestOptions struct {
 	repeatable bool
 	noRetry    bool
 	polling    bool
-	secrets    []string
+	// speculative writes change nothing that a refresh has read.
+	speculative bool
+	secrets     []string
 }
 
 type optionsKey struct{}
@@ -55,3 +57,8 @@ func MayBeSecret(value string) bool { return len(value) >= shortestSecret }
 
 // Redact removes the values named by WithSecrets from text that came from the server, such as a log.
 func Redact(ctx context.Context, text string) string { return redact(text, optionsOf(ctx).secrets) }
+
+// Speculative marks the writes of a preview, so that they leave the shared reads of a plan in use.
+func Speculative(ctx context.Context) context.Context {
+	return withOptions(ctx, func(o *requestOptions) { o.speculative = true })
+}

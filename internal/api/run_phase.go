@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -47,23 +46,9 @@ func (c *Client) PlanCounts(ctx context.Context, plan Phase) (Counts, error) {
 		return Counts{*plan.Additions, *plan.Changes, *plan.Destructions}, nil
 	}
 
-	var jsonPlan struct {
-		FormatVersion   string `json:"format_version"`
-		ResourceChanges []struct {
-			Mode   string
-			Change struct{ Actions []string }
-		} `json:"resource_changes"`
-	}
-	path := route("plans", plan.ID, "json-output")
-	req, err := c.tfe.NewRequest(http.MethodGet, path, nil)
-	if err == nil {
-		err = req.DoJSON(ctx, &jsonPlan)
-	}
+	jsonPlan, err := c.PlanJSON(ctx, plan)
 	if err != nil {
-		return Counts{}, cause(err)
-	}
-	if jsonPlan.FormatVersion == "" {
-		return Counts{}, errNoData(http.MethodGet, path)
+		return Counts{}, err
 	}
 	var counts Counts
 	for _, resource := range jsonPlan.ResourceChanges {

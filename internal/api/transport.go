@@ -36,7 +36,8 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if req.Method != http.MethodGet {
+	if req.Method != http.MethodGet && !optionsOf(ctx).speculative {
+		t.client.noteVariableWrite(relative)
 		t.client.writes.Add(1)
 		defer t.client.writes.Add(1)
 	}
@@ -45,7 +46,7 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		label:   req.Method + " " + outgoing.URL.EscapedPath(),
 		limited: true,
 		// Actions answer 202 with nothing of interest, and not always in JSON.
-		json:    !strings.Contains(relative, "/actions/"),
+		json:    !strings.Contains(relative, "/actions/") && !strings.HasSuffix(relative, "/download"),
 		secrets: append([]string{conn.credential.token}, optionsOf(ctx).secrets...),
 	})
 	if err != nil {

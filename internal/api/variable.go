@@ -22,6 +22,8 @@ type Variable struct {
 	Sensitive   bool      `json:"sensitive"`
 	VersionID   string    `json:"version-id"`
 	CreatedAt   time.Time `json:"created-at"`
+	// SetID is blank for a workspace's own variable.
+	SetID string `json:"-"`
 }
 
 // VariableChange is the body of a create or an update. Only what is set is sent.
@@ -43,7 +45,7 @@ func variablesPath(owner Parent) string {
 }
 
 func newVariable(data object[Variable]) Variable {
-	data.Attributes.ID = data.ID
+	data.Attributes.ID, data.Attributes.SetID = data.ID, data.Relationships["varset"].one().ID
 	return data.Attributes
 }
 

@@ -134,6 +134,16 @@ func (c *Client) WorkspaceByName(ctx context.Context, organization, name string)
 	return c.readWorkspace(ctx, route("organizations", organization, "workspaces", name), includeTags)
 }
 
+// WorkspaceWithRun reads a workspace by ID, or else by name, in one request: with its current run
+// and assessment, and without its key/value tags.
+func (c *Client) WorkspaceWithRun(ctx context.Context, id, organization, name string) (Workspace, error) {
+	path := route("workspaces", id)
+	if id == "" {
+		path = route("organizations", organization, "workspaces", name)
+	}
+	return c.readWorkspace(ctx, path, includeRun|includeAssessment)
+}
+
 func (c *Client) readWorkspace(ctx context.Context, path string, includes includeSet) (Workspace, error) {
 	got, err := withIncludes(&c.features.workspaceRead, includes, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
 		return getObject[WorkspaceAttributes](ctx, c, path, query)
@@ -141,7 +151,11 @@ func (c *Client) readWorkspace(ctx context.Context, path string, includes includ
 	if err != nil {
 		return Workspace{}, err
 	}
-	return c.withWorkspaceTags(ctx, newWorkspace(got.Data, indexIncluded(got.Included)))
+	w := newWorkspace(got.Data, indexIncluded(got.Included))
+	if includes&includeTags == 0 {
+		return w, nil
+	}
+	return c.withWorkspaceTags(ctx, w)
 }
 
 func (c *Client) withWorkspaceTags(ctx context.Context, w Workspace) (_ Workspace, err error) {

@@ -35,3 +35,11 @@ func (l *Ledger) knows(fact string) bool {
 	_, known := l.facts[fact]
 	return known
 }
+
+const applying = "an apply"
+
+// BeginApplying notes that the CLI has finished planning.
+func (l *Ledger) BeginApplying() { l.Announce(applying) }
+
+// IsApplying reports whether some resource has begun to apply.
+func (l *Ledger) IsApplying() bool { return l.Announced(applying) }

@@ -74,6 +74,9 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 	defer done()
 	ctx, ended := s.counted(ctx)
 	defer ended()
+	if client := s.provider.Client(); client != nil {
+		client.Ledger().BeginApplying()
+	}
 	return s.frameworkServer.ApplyResourceChange(ctx, req)
 }
 

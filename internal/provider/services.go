@@ -20,6 +20,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/notification"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/outputs"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/project"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/review"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/run"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/runtask"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/runtrigger"
@@ -42,6 +43,7 @@ var services = []tfkit.Service{
 	notification.Service,
 	outputs.Service,
 	project.Service,
+	review.Service,
 	run.Service,
 	runtask.Service,
 	runtrigger.Service,

@@ -24,6 +24,7 @@ type Attendance struct {
 	Confirm                 types.String `tfsdk:"confirm"`
 	WhenBlocked             types.String `tfsdk:"when_blocked"`
 	MaxResourceDestructions types.Int64  `tfsdk:"max_resource_destructions"`
+	ApprovedPlan            types.String `tfsdk:"approved_plan"`
 	Retries                 types.Int64  `tfsdk:"retries"`
 	Timeouts                types.Object `tfsdk:"timeouts"`
 }
@@ -42,8 +43,8 @@ func BehaviourAttributes(operations ...string) map[string]schema.Attribute {
 	notNegative := []validator.Int64{int64validator.AtLeast(0)}
 	return map[string]schema.Attribute{
 		"message": tfkit.OptionalString("Message of the run, to which a short key is appended. Defaults to one that names this provider. OTF keeps no messages."),
-		"wait": tfkit.Bool("Wait for the run to end. With `false` the run is only queued, and `max_resource_destructions` and `retries` "+
-			"are refused.", true),
+		"wait": tfkit.Bool("Wait for the run to end. With `false` the run is only queued, and `approved_plan`, `max_resource_destructions` "+
+			"and `retries` are refused.", true),
 		"confirm": tfkit.Choice("Who confirms the plan: the provider, or a person, whatever the workspace's `auto_apply` says. "+
 			"Only `manual` waits for a person to override a failed policy or task.", "auto", "manual"),
 		"when_blocked": WhenBlockedAttribute(),
@@ -51,6 +52,7 @@ func BehaviourAttributes(operations ...string) map[string]schema.Attribute {
 			Optional: true, Validators: notNegative,
 			MarkdownDescription: "Discard the run and fail if its plan would destroy or replace more resources than this. Defaults to no limit.",
 		},
+		"approved_plan": approvedPlanAttribute(),
 		"retries": schema.Int64Attribute{
 			Optional: true, Computed: true, Validators: notNegative,
 			Default:             int64default.StaticInt64(0),
@@ -70,7 +72,7 @@ func WhenBlockedAttribute() schema.StringAttribute {
 		"A run ahead that is working is always waited for.", string(runner.BlockedFail), string(runner.BlockedWait), string(runner.BlockedDiscard))
 }
 
-// Options converts the arguments for the runner. An unknown one counts as unset.
+// Options converts the arguments for the runner. An unknown one counts as unset, except approved_plan.
 func (a Attendance) Options() runner.Behaviour {
 	options := runner.Behaviour{
 		Message:       a.Message.ValueString(),
@@ -81,6 +83,11 @@ func (a Attendance) Options() runner.Behaviour {
 	}
 	if tfkit.IsSet(a.MaxResourceDestructions) {
 		options.MaxDestructions = a.MaxResourceDestructions.ValueInt64Pointer()
+	}
+	if !a.ApprovedPlan.IsNull() {
+		// What cannot be parsed has been refused by the validator, or is unknown. Either way it approves nothing.
+		approval, _ := runner.ParseApproval(a.ApprovedPlan.ValueString())
+		options.Approval = &approval
 	}
 	return options
 }
@@ -116,7 +123,12 @@ func TimeoutsAttribute(operations ...string) schema.SingleNestedAttribute {
 
 // WithTimeout bounds ctx by the operation's entry in timeouts.
 func (a Attendance) WithTimeout(ctx context.Context, operation string) (context.Context, context.CancelFunc) {
-	text, _ := a.Timeouts.Attributes()[operation].(types.String)
+	return WithTimeout(ctx, a.Timeouts, operation)
+}
+
+// WithTimeout bounds ctx by the operation's entry in the value of a TimeoutsAttribute.
+func WithTimeout(ctx context.Context, timeouts types.Object, operation string) (context.Context, context.CancelFunc) {
+	text, _ := timeouts.Attributes()[operation].(types.String)
 	if timeout, ok := parseDuration(text.ValueString()); ok {
 		return context.WithTimeout(ctx, timeout)
 	}

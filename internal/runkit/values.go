@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -46,6 +47,16 @@ func Fields(ctx context.Context, value attr.Value) (map[string]cty.Value, error)
 	default:
 		return converted.AsValueMap(), nil
 	}
+}
+
+// Literals writes the fields of an object as the variables of a run.
+func Literals(ctx context.Context, variables types.Dynamic) (map[string]string, error) {
+	fields, err := Fields(ctx, variables)
+	written := map[string]string{}
+	for name, value := range fields {
+		written[name] = runner.Literal(value)
+	}
+	return written, err
 }
 
 // Object makes the value of a dynamic attribute. It is never null.

@@ -27,6 +27,8 @@ type watch struct {
 	// confirmedAt is when a confirmation was last accepted, and refusedSince when refusals began.
 	confirmedAt, refusedSince time.Time
 	logs                      logStream
+	// checked is true once the plan has passed its checks.
+	checked bool
 }
 
 // leftError ends the wait but leaves the run as it is, for the next attempt to take up.
@@ -128,10 +130,17 @@ func (w *watch) attend(ctx context.Context) error {
 		return leftError{fmt.Errorf("run %s is %s: it needs a person to override %s. It was left waiting. Override it and apply again, "+
 			`which takes up the same run; or set confirm = "manual" to wait for people`, w.ID, w.Status, w.failedChecks(ctx, "a failed policy or task"))}
 	case w.Actions.Confirmable || restsAtEstimate(w.Run) && lasted:
-		if err := w.checkLimit(ctx); err != nil || w.request.ManualConfirm || w.AutoApply {
-			return err
+		if !w.checked {
+			if err := w.checkPlan(ctx); err != nil {
+				return err
+			}
+			if w.checked = true; w.request.ManualConfirm {
+				w.report(ctx, "Run %s waits for a person to confirm it: %s", w.ID, w.URL)
+			}
 		}
-		return w.confirm(ctx)
+		if !w.request.ManualConfirm && !w.AutoApply {
+			return w.confirm(ctx)
+		}
 	}
 	return nil
 }
@@ -155,17 +164,22 @@ func (w *watch) confirm(ctx context.Context) error {
 	return fmt.Errorf("confirming run %s failed, which needs permission to apply runs: %w", w.ID, err)
 }
 
-func (j *job) checkLimit(ctx context.Context) error {
-	if j.request.MaxDestructions == nil {
-		return nil
+// checkPlan refuses a plan that goes beyond what the request allows.
+func (j *job) checkPlan(ctx context.Context) error {
+	if err := j.checkApproval(ctx); err != nil || j.request.MaxDestructions == nil {
+		return err
 	}
 	if err := j.count(ctx); err != nil {
 		return fmt.Errorf("max_resource_destructions cannot be checked, because the plan's changes cannot be counted: %w", err)
 	}
-	if j.Counts.Destructions > *j.request.MaxDestructions {
-		return fmt.Errorf("the plan would destroy %d resources, and max_resource_destructions is %d", j.Counts.Destructions, *j.request.MaxDestructions)
+	if j.Counts.Destructions <= *j.request.MaxDestructions {
+		return nil
 	}
-	return nil
+	text := fmt.Sprintf("the plan would destroy %d resources, and max_resource_destructions is %d", j.Counts.Destructions, *j.request.MaxDestructions)
+	if plan, err := j.readPlan(ctx); err == nil { // The count alone is reason enough.
+		text += ":" + itemize(plan.only(Delete, Replace)) + "\nRaise the limit if that is meant"
+	}
+	return errors.New(text)
 }
 
 // conclude judges a finished run.
@@ -176,8 +190,8 @@ func (j *job) conclude(ctx context.Context) error {
 	if err := j.checkMode(); err != nil {
 		return err
 	}
-	if j.request.Mode == ModePlan {
-		if err := j.checkLimit(ctx); err != nil {
+	if j.Status == "planned_and_finished" { // It never waited for a confirmation.
+		if err := j.checkPlan(ctx); err != nil {
 			return err
 		}
 	}

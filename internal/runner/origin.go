@@ -1,12 +1,8 @@
 package runner
 
 import (
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -24,6 +20,10 @@ type origin struct {
 	purpose purpose
 	// inputs stands for the variables and settings that the run was planned with. It is blank if they could not be read.
 	inputs string
+	// code and revision stand for what was run, so that a preview can tell when nothing has changed. Either may be blank.
+	code, revision string
+	// module has the names of a generated module block, the present one last.
+	module []string
 	// from stands for the directory in which the CLI ran.
 	from string
 	// after is the run whose record this one was to replace.
@@ -41,7 +41,7 @@ const (
 	forNow, forLater purpose = "once", "detached"
 )
 
-var originPattern = regexp.MustCompile(`(?:\[hcptf:(record|once|detached)((?: [a-z]+(?:=[\w-]*)?)*)\] )?(\[hcptf:[0-9a-f]{16}\])$`)
+var originPattern = regexp.MustCompile(`(?:\[hcptf:(record|once|detached)((?: [a-z]+(?:=[\w.-]*)?)*)\] )?(\[hcptf:[0-9a-f]{16}\])$`)
 
 func originOf(run api.Run) origin {
 	match := originPattern.FindStringSubmatch(run.Message)
@@ -54,12 +54,18 @@ func originOf(run api.Run) origin {
 		fields[name] = value
 	}
 	_, manual := fields["manual"]
-	return origin{mark: match[3], purpose: purpose(match[1]), inputs: fields["inputs"], from: fields["from"], after: fields["after"], manual: manual}
+	return origin{
+		mark: match[3], purpose: purpose(match[1]), inputs: fields["inputs"], code: fields["code"], revision: fields["revision"],
+		module: strings.FieldsFunc(fields["module"], func(r rune) bool { return r == '.' }),
+		from:   fields["from"], after: fields["after"], manual: manual,
+	}
 }
 
 func (o origin) String() string {
 	text := "[hcptf:" + string(o.purpose)
-	for _, field := range [][2]string{{"inputs", o.inputs}, {"from", o.from}, {"after", o.after}} {
+	for _, field := range [][2]string{
+		{"inputs", o.inputs}, {"code", o.code}, {"revision", o.revision}, {"module", strings.Join(o.module, ".")}, {"from", o.from}, {"after", o.after},
+	} {
 		if field[1] != "" {
 			text += " " + field[0] + "=" + field[1]
 		}
@@ -70,7 +76,7 @@ func (o origin) String() string {
 	return text + "] " + o.mark
 }
 
-func (j *job) newOrigin(ctx context.Context) (origin, error) {
+func (j *job) newOrigin() origin {
 	o := origin{mark: j.request.Mark(), purpose: forNow, manual: j.request.ManualConfirm}
 	if j.request.Recorded {
 		o.purpose = forRecord
@@ -83,33 +89,20 @@ func (j *job) newOrigin(ctx context.Context) (origin, error) {
 	if dir, err := os.Getwd(); err == nil {
 		o.from = shortHash(dir)
 	}
-	var err error
-	o.inputs, err = inputsOf(ctx, j.client, j.Workspace)
-	return o, err
+	if names := j.request.ModuleNames; wellFormedID.MatchString(strings.Join(names, "")) {
+		o.module = names
+	}
+	o.inputs, o.revision = j.inputs.sum(j.Workspace), revisionTag(j.request.Keys["revision"])
+	return o
 }
+
+func revisionTag(revision string) string {
+	if revision == "" {
+		return ""
+	}
+	return shortHash(revision)
+}
+
+func codeTag(hash string) string { return hash[:min(len(hash), 16)] }
 
 var wellFormedID = regexp.MustCompile(`^[\w-]+$`)
-
-// inputsOf sums up what the server fixes when a run is created. It takes variables by their
-// versions, so that the message tells nothing of a value.
-func inputsOf(ctx context.Context, client *api.Client, w api.Workspace) (string, error) {
-	variables, err := client.EffectiveVariables(ctx, w.ID)
-	if api.IsUnavailable(err) {
-		return "", nil
-	} else if err != nil {
-		return "", fmt.Errorf("reading its variables: %w", err)
-	}
-	var versions []string
-	for _, variable := range variables {
-		if variable.VersionID == "" {
-			return "", nil
-		}
-		versions = append(versions, variable.ID+" "+variable.VersionID)
-	}
-	slices.Sort(versions)
-	return shortHash(append(versions, w.TerraformVersion, w.WorkingDirectory, w.ExecutionMode, w.AgentPoolID, w.SSHKeyID)...), nil
-}
-
-func shortHash(parts ...string) string {
-	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
-}

@@ -58,6 +58,8 @@ type Behaviour struct {
 	ManualConfirm   bool
 	WhenBlocked     WhenBlocked
 	MaxDestructions *int64
+	// Approval, if set, is all that the run may do.
+	Approval *Approval
 	// Retries is how many more runs may follow one that errors.
 	Retries int64
 }
@@ -69,6 +71,8 @@ func (b Behaviour) Unsafe(mode Mode) (argument string, err error) {
 		return "", nil
 	case b.MaxDestructions != nil:
 		return "max_resource_destructions", errors.New("max_resource_destructions needs wait = true, since the plan must be checked before it is applied")
+	case b.Approval != nil:
+		return "approved_plan", errors.New("approved_plan needs wait = true, since the plan must be checked before it is applied")
 	case b.Retries > 0:
 		return "retries", errors.New("retries needs wait = true, since a failure must be seen to be retried")
 	case mode == ModeRefresh && !b.ManualConfirm:
@@ -92,6 +96,9 @@ type Request struct {
 	Upload func(context.Context) (configurationVersionID string, err error)
 	// Keys are whatever else tells this run from others, such as a revision. Only their hash is sent.
 	Keys map[string]string
+
+	// ModuleNames are those that a generated module block has had, for a preview of the next name.
+	ModuleNames []string
 
 	TerraformVersion string
 	// Variables are HCL literals by name; see Literal.
@@ -156,9 +163,6 @@ func (r Request) secrets() (secrets []string) {
 
 // dropped names what the server's run lacks of the request, or is blank.
 func (r Request) dropped(run api.Run) string {
-	sameSet := func(a, b []string) bool {
-		return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a))), slices.Compact(slices.Sorted(slices.Values(b))))
-	}
 	isExact := r.TerraformVersion != "" && r.TerraformVersion[0] >= '0' && r.TerraformVersion[0] <= '9'
 	switch {
 	case ModeOf(run) != r.mode():
@@ -171,11 +175,15 @@ func (r Request) dropped(run api.Run) string {
 		return "it lacks variables"
 	case isExact && run.TerraformVersion != "" && run.TerraformVersion != r.TerraformVersion:
 		return fmt.Sprintf("its terraform_version is %s instead of %s", run.TerraformVersion, r.TerraformVersion)
-	case run.AutoApply && !run.PlanOnly && (r.ManualConfirm || r.MaxDestructions != nil) && !run.Finished():
+	case run.AutoApply && !run.PlanOnly && (r.ManualConfirm || r.MaxDestructions != nil || r.Approval != nil) && !run.Finished():
 		return "it would apply without confirmation"
 	case r.AllowEmptyApply && run.Status == "planned_and_finished":
 		return "it ended without the apply that allow_empty_apply asks for"
 	default:
 		return ""
 	}
+}
+
+func sameSet(a, b []string) bool {
+	return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a))), slices.Compact(slices.Sorted(slices.Values(b))))
 }

@@ -31,8 +31,10 @@ type job struct {
 
 	request Request
 	origin  origin
-	client  *api.Client
-	timing  api.Timing
+	// inputs are those from just before the run was started.
+	inputs inputs
+	client *api.Client
+	timing api.Timing
 	// obstacle is what last kept the run waiting.
 	obstacle obstacle
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 )
 
+var errLocal = errors.New(`its execution mode is local, so the server runs nothing there. Set execution_mode to "remote" or "agent"`)
+
 // start leaves j with a run: one that an earlier process left behind, or a new one.
 func (j *job) start(ctx context.Context) error {
 	// Otherwise a twin request could take this one's new run for an abandoned one.
@@ -24,15 +26,16 @@ func (j *job) start(ctx context.Context) error {
 	}
 	j.Workspace = w
 	if w.ExecutionMode == "local" {
-		return errors.New(`its execution mode is local, so the server runs nothing there. Set execution_mode to "remote" or "agent"`)
+		return errLocal
 	}
 	current, err := j.client.CurrentRun(ctx, w)
 	if err != nil {
 		return err
 	}
-	if j.origin, err = j.newOrigin(ctx); err != nil {
+	if j.inputs, err = readInputs(ctx, j.client, w.ID); err != nil {
 		return err
 	}
+	j.origin = j.newOrigin()
 	run, err := j.takeUp(ctx, current)
 	verb := "Resuming"
 	j.TakenUp = run.ID != ""
@@ -57,6 +60,10 @@ func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
 	versionID, err := j.chooseCode(ctx)
 	if err != nil {
 		return api.Run{}, err
+	}
+	j.origin.code = codeTag(knownIdentity(j.client, versionID))
+	if j.origin.code == "" && versionID == current.ConfigurationVersionID {
+		j.origin.code = originOf(current).code
 	}
 	deadline := time.Now().Add(j.timing.Settle)
 	for {

@@ -65,6 +65,11 @@ func Upload(ctx context.Context, client *api.Client, workspaceID string, code Co
 	if err != nil {
 		return Uploaded{}, err
 	}
+	identity, err := code.identity(ctx, hash)
+	if err != nil {
+		return Uploaded{}, err
+	}
+	client.Ledger().Announce(identityOf(version.ID), identity)
 	return Uploaded{ID: version.ID, Hash: hash}, nil
 }
 

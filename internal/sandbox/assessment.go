@@ -33,7 +33,7 @@ func (s *Server) assessmentRoutes() {
 			return nil, errNotFound
 		}
 		return rawReply(http.StatusOK, plainJSON, a.planJSON), nil
-	}), notOrgToken, absentFromOTF)
+	}), notOrgToken, adminOnly, absentFromOTF)
 }
 
 // ScriptAssessment makes the next assessment of the workspace with that name find these changes, or

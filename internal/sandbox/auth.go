@@ -20,6 +20,9 @@ const (
 	NoAccessToken
 	// RunToken is the token of a hosted run. It reads only the workspaces that share their state with it.
 	RunToken
+	// PlanToken belongs to a team with plan access to every workspace. It reads all but JSON plans,
+	// uploads code and queues runs. It applies nothing, and cancels only plan-only runs.
+	PlanToken
 )
 
 type caller struct {
@@ -68,6 +71,7 @@ func (c *call) authorize(traits []trait) error {
 		return nil
 	case c.caller.kind == NoAccessToken,
 		c.caller.kind == RunToken && !has(runReadable),
+		c.caller.kind == PlanToken && (has(adminOnly) || c.Method != http.MethodGet && !has(planWritable)),
 		c.caller.kind == OrganizationToken && has(notOrgToken):
 		return errDenied
 	}

@@ -17,7 +17,7 @@ func (s *Server) commentRoutes() {
 			return nil, err
 		}
 		return created(renderComment(r.addComment(data.Attributes.Body))), nil
-	}), notOrgToken, absentFromOTF)
+	}), notOrgToken, planWritable, absentFromOTF)
 }
 
 func (r *run) addComment(body string) *comment {

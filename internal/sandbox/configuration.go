@@ -39,7 +39,7 @@ func (cv *configurationVersion) setStatus(status string) {
 
 func (s *Server) configurationRoutes() {
 	find := byID(s.configurations)
-	s.route("POST workspaces/{id}/configuration-versions", with(s.findWorkspace, s.createConfiguration), notOrgToken)
+	s.route("POST workspaces/{id}/configuration-versions", with(s.findWorkspace, s.createConfiguration), notOrgToken, planWritable)
 	s.route("GET workspaces/{id}/configuration-versions", with(s.findWorkspace, func(c *call, w *workspace) (*reply, error) {
 		wanted, includeErr := c.includes("ingress_attributes", "run")
 		listed := newestFirst(w.configurations)

@@ -38,6 +38,8 @@ const (
 	anyToken                   // open to every valid token
 	runReadable                // open to a run's own token
 	notOrgToken                // closed to organization tokens
+	planWritable               // a write that plan access allows
+	adminOnly                  // a read that needs admin access to the workspace
 	absentFromOTF              // a route that OTF lacks
 )
 

@@ -102,13 +102,13 @@ func (s *Server) phaseRoutes() {
 	}
 	s.route("GET plans/{id}", show(ofKind("plan"), s.renderPhase))
 	s.route("GET applies/{id}", show(ofKind("apply"), s.renderPhase))
-	s.route("GET plans/{id}/json-output", planJSON(false), notOrgToken)
+	s.route("GET plans/{id}/json-output", planJSON(false), notOrgToken, adminOnly)
 	s.route("GET plans/{id}/json-output-redacted", planJSON(true), notOrgToken, absentFromOTF)
 	s.route("GET runs/{id}/plan", show(byID(s.runs), func(r *run) resource { return s.renderPhase(r.plan) }), absentFromOTF)
 	s.route("GET runs/{id}/apply", show(byID(s.runs), func(r *run) resource { return s.renderPhase(r.apply) }), absentFromOTF)
 	s.route("GET runs/{id}/plan/json-output", with(byID(s.runs), func(_ *call, r *run) (*reply, error) {
 		return s.planJSON(r.plan, false)
-	}), notOrgToken, absentFromOTF)
+	}), notOrgToken, adminOnly, absentFromOTF)
 }
 
 func (s *Server) planJSON(p *phase, redacted bool) (*reply, error) {

@@ -10,6 +10,9 @@ import (
 func (s *Server) runActionRoutes() {
 	action := func(name string, act func(*run) error, traits ...trait) {
 		s.route("POST runs/{id}/actions/"+name, with(byID(s.runs), func(c *call, r *run) (*reply, error) {
+			if c.caller.kind == PlanToken && !r.planOnly {
+				return nil, errDenied
+			}
 			var body struct {
 				Comment string `json:"comment"`
 			}
@@ -25,7 +28,7 @@ func (s *Server) runActionRoutes() {
 	}
 	action("apply", confirmRun)
 	action("discard", s.discardRun)
-	action("cancel", s.cancelRun)
+	action("cancel", s.cancelRun, planWritable)
 	action("force-cancel", s.forceCancelRun)
 	action("force-execute", s.forceExecuteRun, absentFromOTF)
 }

@@ -12,7 +12,7 @@ var runIncludes = strings.Fields(`plan apply created_by cost_estimate configurat
 
 func (s *Server) runRoutes() {
 	find := byID(s.runs)
-	s.route("POST runs", s.createRun, notOrgToken)
+	s.route("POST runs", s.createRun, notOrgToken, planWritable)
 	s.route("GET runs/{id}", with(find, func(c *call, r *run) (*reply, error) {
 		wanted, err := c.includes(runIncludes...)
 		return one(s.renderRun(r), s.includedWithRun(r, wanted, "")...), err

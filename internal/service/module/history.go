@@ -3,7 +3,6 @@ package module
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -31,10 +30,4 @@ func loadHistory(ctx context.Context, private tfkit.PrivateState) (h history) {
 func (h history) save(ctx context.Context, private tfkit.PrivateState, diags *diag.Diagnostics) {
 	encoded, _ := json.Marshal(h) // Strings always encode.
 	diags.Append(private.SetKey(ctx, historyKey, encoded)...)
-}
-
-// named makes name the newest. Each name appears once, since moves may not run in a circle.
-func (h history) named(name string) history {
-	h.Names = append(slices.DeleteFunc(slices.Clone(h.Names), func(former string) bool { return former == name }), name)
-	return h
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/rootmodule"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
@@ -21,17 +22,11 @@ type model struct {
 
 // Keys are the arguments whose change starts a run.
 type Keys struct {
-	WorkspaceID          types.String  `tfsdk:"workspace_id"`
-	Source               types.String  `tfsdk:"source"`
-	Version              types.String  `tfsdk:"version"`
-	Name                 types.String  `tfsdk:"name"`
-	Inputs               types.Dynamic `tfsdk:"inputs"`
-	WorkspaceVariables   types.Set     `tfsdk:"workspace_variables"`
-	OutputNames          types.Set     `tfsdk:"output_names"`
-	SensitiveOutputNames types.Set     `tfsdk:"sensitive_output_names"`
-	ExtraFiles           types.Map     `tfsdk:"extra_files"`
-	Revision             types.String  `tfsdk:"revision"`
-	Triggers             types.Map     `tfsdk:"triggers"`
+	rootmodule.Call
+
+	WorkspaceID types.String `tfsdk:"workspace_id"`
+	Revision    types.String `tfsdk:"revision"`
+	Triggers    types.Map    `tfsdk:"triggers"`
 }
 
 // Results are what a run leaves in state.
@@ -53,13 +48,12 @@ var unknownResults = Results{
 func (m model) destroys() bool { return m.DeletionPolicy.ValueString() == policyDestroy }
 
 func (k Keys) known() bool {
-	return tfkit.FullyKnown(k.WorkspaceID, k.Source, k.Version, k.Name, k.Inputs, k.WorkspaceVariables,
-		k.OutputNames, k.SensitiveOutputNames, k.ExtraFiles, k.Revision, k.Triggers)
+	return k.Known() && tfkit.FullyKnown(k.WorkspaceID, k.Revision, k.Triggers)
 }
 
 // fingerprint holds what known keys mean, so that unset and empty, say, are the same run.
 func (k Keys) fingerprint(ctx context.Context) (map[string]string, error) {
-	files, err := k.files(ctx, nil)
+	files, err := k.Files(ctx, nil)
 	parts := map[string]string{"workspace": k.WorkspaceID.ValueString(), "revision": k.Revision.ValueString()}
 	for name, content := range files {
 		parts["file "+name] = content

@@ -20,6 +20,14 @@ func (r *moduleResource) infrastructure(m model) runkit.Infrastructure {
 	return runkit.Infrastructure{Client: r.Client, TypeName: r.TypeName, WorkspaceID: m.WorkspaceID.ValueString()}
 }
 
+// ValidateConfig checks what is known. Terraform calls it again during the apply.
+func (*moduleResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok {
+		config.Attendance.Validate(runner.ModeApply, &resp.Diagnostics)
+		config.Call.Validate(ctx, path.Empty(), &resp.Diagnostics)
+	}
+}
+
 // ModifyPlan decides whether an update runs, and tells Update by leaving the results unknown.
 func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	var prior model
@@ -37,6 +45,7 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 
 	if req.State.Raw.IsNull() {
 		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
+		plan.WarnOfPerson(ctx, r.Client, plan.WorkspaceID, &resp.Diagnostics)
 		return
 	}
 	r.infrastructure(plan).PlanKeep(&resp.Diagnostics)
@@ -44,6 +53,7 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	if plan.mayDiffer(ctx, prior.Keys) || loadHistory(ctx, req.Private).Diverged || runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) {
 		plan.Results = unknownResults
 		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
+		plan.WarnOfPerson(ctx, r.Client, plan.WorkspaceID, &resp.Diagnostics)
 	}
 	if !plan.WorkspaceID.Equal(prior.WorkspaceID) {
 		resp.Diagnostics.AddAttributeWarning(path.Root("workspace_id"), "The module's resources do not move with it",
@@ -60,6 +70,7 @@ func (r *moduleResource) Create(ctx context.Context, req resource.CreateRequest,
 	if !ok {
 		return
 	}
+	plan.Attendance = plan.Approved(ctx, req.Config, &resp.Diagnostics)
 	if plan.Results, ok = r.run(ctx, plan, history{}, nil, "create", resp.Private, &resp.Diagnostics); ok {
 		plan.ID = types.StringValue("module-" + rand.Text()[:16])
 		tfkit.Save(ctx, &resp.State, nil, plan, &resp.Diagnostics)
@@ -76,7 +87,7 @@ func (r *moduleResource) Read(ctx context.Context, req resource.ReadRequest, res
 		CodeID: state.ConfigurationVersionID.ValueString(), Applies: true, HasOutputs: !state.Outputs.IsNull(),
 		Behaviour: state.Behaviour,
 	}, resp)
-	state.hideCredentials(&resp.Diagnostics)
+	state.HideCredentials(&resp.Diagnostics)
 	if !ok {
 		return
 	}
@@ -94,9 +105,10 @@ func (r *moduleResource) Update(ctx context.Context, req resource.UpdateRequest,
 		return
 	}
 	if plan.RunID.IsUnknown() {
+		plan.Attendance = plan.Approved(ctx, req.Config, &resp.Diagnostics)
 		past := loadHistory(ctx, req.Private)
 		if len(past.Names) == 0 {
-			past = past.named(prior.Name.ValueString())
+			past.Names = prior.Renamed(nil)
 		}
 		plan.Results, ok = r.run(ctx, plan, past, []string{prior.RunID.ValueString()}, "update", resp.Private, &resp.Diagnostics)
 	}
@@ -115,7 +127,7 @@ func (r *moduleResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if !ok {
 		return
 	}
-	defer state.hideCredentials(&resp.Diagnostics)
+	defer state.HideCredentials(&resp.Diagnostics)
 	ctx, cancel := state.WithTimeout(ctx, "delete")
 	defer cancel()
 	if state.destroys() {

@@ -3,9 +3,7 @@ package module
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -21,17 +19,18 @@ func (r *moduleResource) run(
 ) (Results, bool) {
 	ctx, cancel := plan.WithTimeout(ctx, operation)
 	defer cancel()
-	defer plan.hideCredentials(diags)
+	defer plan.HideCredentials(diags)
 	r.infrastructure(plan).Claim(ctx)
 	keys, err := plan.fingerprint(ctx)
 	if tfkit.Failed(diags, "generate", "the root module", err) {
 		return Results{}, false
 	}
 
-	past = past.named(plan.Name.ValueString())
+	past.Names = plan.Renamed(past.Names)
 	var uploaded runner.Uploaded
 	result, ok := runkit.Run(ctx, r.Client, runner.Request{
 		Behaviour: plan.Options(), WorkspaceID: plan.WorkspaceID.ValueString(), Keys: keys, Replaces: replaces, MaxAge: plan.MaxAge(),
+		ModuleNames: past.Names,
 		Upload: func(ctx context.Context) (_ string, err error) {
 			if uploaded.ID == "" { // A retry runs the same code.
 				uploaded, err = r.upload(ctx, plan.Keys, past.Names)
@@ -51,21 +50,16 @@ func (r *moduleResource) run(
 	return r.results(ctx, plan.Keys, result, diags), true
 }
 
-// upload puts the root module in the workspace's working directory, where the run looks for it.
 func (r *moduleResource) upload(ctx context.Context, keys Keys, names []string) (runner.Uploaded, error) {
-	files, err := keys.files(ctx, names)
-	if err != nil {
-		return runner.Uploaded{}, err
-	}
 	workspace, err := r.Client.WorkspaceStatus(ctx, keys.WorkspaceID.ValueString())
 	if err != nil {
 		return runner.Uploaded{}, err
 	}
-	placed := map[string]string{}
-	for name, content := range files {
-		placed[path.Join(strings.TrimLeft(workspace.WorkingDirectory, "/"), name)] = content
+	code, err := keys.Code(ctx, workspace, names)
+	if err != nil {
+		return runner.Uploaded{}, err
 	}
-	uploaded, err := runner.Upload(ctx, r.Client, workspace.ID, runner.Files(placed), false)
+	uploaded, err := runner.Upload(ctx, r.Client, workspace.ID, code, false)
 	if err != nil {
 		return uploaded, fmt.Errorf("uploading the root module: %w", err)
 	}

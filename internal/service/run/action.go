@@ -39,7 +39,9 @@ func forAction(attributes map[string]schema.Attribute) map[string]actionschema.A
 		required, text := attribute.IsRequired(), attribute.GetMarkdownDescription()
 		switch a := attribute.(type) {
 		case schema.StringAttribute:
-			restated[name] = actionschema.StringAttribute{Required: required, Optional: !required, MarkdownDescription: text, Validators: a.Validators}
+			restated[name] = actionschema.StringAttribute{
+				Required: required, Optional: !required, WriteOnly: a.WriteOnly, MarkdownDescription: text, Validators: a.Validators,
+			}
 		case schema.BoolAttribute:
 			restated[name] = actionschema.BoolAttribute{Optional: true, MarkdownDescription: text}
 		case schema.Int64Attribute:
@@ -60,6 +62,12 @@ func forAction(attributes map[string]schema.Attribute) map[string]actionschema.A
 func (*runAction) ValidateConfig(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[actionModel](ctx, req.Config, &resp.Diagnostics); ok {
 		config.validate(config.Attendance, &resp.Diagnostics)
+	}
+}
+
+func (a *runAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest, resp *action.ModifyPlanResponse) {
+	if config, ok := tfkit.Load[actionModel](ctx, req.Config, &resp.Diagnostics); ok && !config.onlyPlans() {
+		config.WarnOfPerson(ctx, a.Client, config.WorkspaceID, &resp.Diagnostics)
 	}
 }
 

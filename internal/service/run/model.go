@@ -71,9 +71,11 @@ func (w Work) validate(attendance runkit.Attendance, diags *diag.Diagnostics) {
 
 func (w Work) applies() bool { return w.Type.ValueString() == string(runner.ModeApply) }
 
+func (w Work) onlyPlans() bool { return w.Type.ValueString() == string(runner.ModePlan) }
+
 // request needs every argument to be known.
 func (w Work) request(ctx context.Context, attendance runkit.Attendance, diags *diag.Diagnostics) (runner.Request, bool) {
-	variables, err := literals(ctx, w.Variables)
+	variables, err := runkit.Literals(ctx, w.Variables)
 	if err != nil {
 		diags.AddAttributeError(path.Root("variables"), "Invalid variables", tfkit.Sentence(err))
 	}
@@ -88,15 +90,6 @@ func (w Work) request(ctx context.Context, attendance runkit.Attendance, diags *
 		ReplaceAddrs:           tfkit.Strings(w.ReplaceAddrs),
 		AllowEmptyApply:        w.AllowEmptyApply.ValueBool(),
 	}, !diags.HasError()
-}
-
-func literals(ctx context.Context, variables types.Dynamic) (map[string]string, error) {
-	fields, err := runkit.Fields(ctx, variables)
-	written := map[string]string{}
-	for name, value := range fields {
-		written[name] = runner.Literal(value)
-	}
-	return written, err
 }
 
 // keyedRequest adds the keys that the server never sees. They also tell this run from an action's.
@@ -135,8 +128,8 @@ func (m model) changedKeys(ctx context.Context, prior model) (changed []string) 
 	check("allow_empty_apply", m.AllowEmptyApply, func() bool { return m.AllowEmptyApply.Equal(prior.AllowEmptyApply) })
 	check("triggers", m.Triggers, func() bool { return maps.Equal(tfkit.StringsByKey(m.Triggers), tfkit.StringsByKey(prior.Triggers)) })
 	check("variables", m.Variables, func() bool {
-		planned, _ := literals(ctx, m.Variables) // Both have been validated.
-		stored, _ := literals(ctx, prior.Variables)
+		planned, _ := runkit.Literals(ctx, m.Variables) // Both have been validated.
+		stored, _ := runkit.Literals(ctx, prior.Variables)
 		return maps.Equal(planned, stored)
 	})
 	slices.Sort(changed)

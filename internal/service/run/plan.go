@@ -20,7 +20,7 @@ func (r *runResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanReq
 	case req.State.Raw.IsNull():
 		r.planCreate(ctx, req, resp)
 	default:
-		planUpdate(ctx, req, resp)
+		r.planUpdate(ctx, req, resp)
 	}
 }
 
@@ -30,6 +30,9 @@ func (r *runResource) planCreate(ctx context.Context, req resource.ModifyPlanReq
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
 	if ok && (plan.applies() || plan.Type.IsUnknown()) {
 		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
+	}
+	if ok && !plan.onlyPlans() {
+		plan.WarnOfPerson(ctx, r.Client, plan.WorkspaceID, &resp.Diagnostics)
 	}
 	if ok && len(plan.changedKeys(ctx, plan)) == 0 { // Only an unknown key differs from itself.
 		request, _ := plan.keyedRequest(ctx, &resp.Diagnostics)
@@ -45,7 +48,7 @@ func (r *runResource) planDelete(ctx context.Context, req resource.ModifyPlanReq
 	}
 }
 
-func planUpdate(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+func (r *runResource) planUpdate(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
 	if !ok {
@@ -60,6 +63,9 @@ func planUpdate(ctx context.Context, req resource.ModifyPlanRequest, resp *resou
 		changed = nil
 	}
 
+	if len(changed) > 0 && !plan.onlyPlans() {
+		plan.WarnOfPerson(ctx, r.Client, plan.WorkspaceID, &resp.Diagnostics)
+	}
 	plan.Outcome = prior.Outcome
 	for _, name := range changed {
 		plan.Outcome = unknownOutcome

@@ -29,6 +29,7 @@ func (*runResource) ValidateConfig(ctx context.Context, req resource.ValidateCon
 
 func (r *runResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, _ := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
+	plan.Attendance = plan.Approved(ctx, req.Config, &resp.Diagnostics)
 	request, ok := plan.keyedRequest(ctx, &resp.Diagnostics)
 	if !ok {
 		return

@@ -1,4 +1,4 @@
-package module
+package rootmodule
 
 import (
 	"context"
@@ -17,9 +17,9 @@ import (
 // rootFile leaves the usual names free for extra_files.
 const rootFile = "hcptf_module.tf"
 
-// files generates the root module. names are those that the module block has had, the present one last.
-func (k Keys) files(ctx context.Context, names []string) (map[string]string, error) {
-	inputs, err := runkit.Fields(ctx, k.Inputs)
+// Files generates the root module. names are those that the module block has had, the present one last.
+func (c Call) Files(ctx context.Context, names []string) (map[string]string, error) {
+	inputs, err := runkit.Fields(ctx, c.Inputs)
 	if err != nil {
 		return nil, err
 	}
@@ -31,24 +31,24 @@ func (k Keys) files(ctx context.Context, names []string) (map[string]string, err
 		return file.Body().AppendNewBlock(kind, labels).Body()
 	}
 
-	call := block("module", k.Name.ValueString())
-	call.SetAttributeValue("source", cty.StringVal(k.Source.ValueString()))
-	if version := k.Version.ValueString(); version != "" {
+	call := block("module", c.name())
+	call.SetAttributeValue("source", cty.StringVal(c.Source.ValueString()))
+	if version := c.Version.ValueString(); version != "" {
 		call.SetAttributeValue("version", cty.StringVal(version))
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		tokens, _ := expression(inputs[name])
 		call.SetAttributeRaw(name, tokens)
 	}
-	for _, name := range sorted(k.WorkspaceVariables) {
+	for _, name := range sorted(c.WorkspaceVariables) {
 		call.SetAttributeTraversal(name, reference("var", name))
 		block("variable", name).SetAttributeValue("sensitive", cty.True)
 	}
 
-	secrets := sorted(k.SensitiveOutputNames)
-	for _, name := range slices.Concat(sorted(k.OutputNames), secrets) {
+	secrets := sorted(c.SensitiveOutputNames)
+	for _, name := range slices.Concat(sorted(c.OutputNames), secrets) {
 		output := block("output", name)
-		output.SetAttributeTraversal("value", reference("module", k.Name.ValueString(), name))
+		output.SetAttributeTraversal("value", reference("module", c.name(), name))
 		if slices.Contains(secrets, name) {
 			output.SetAttributeValue("sensitive", cty.True)
 		}
@@ -61,7 +61,7 @@ func (k Keys) files(ctx context.Context, names []string) (map[string]string, err
 		move.SetAttributeTraversal("to", reference("module", names[i]))
 	}
 
-	files := tfkit.StringsByKey(k.ExtraFiles)
+	files := tfkit.StringsByKey(c.ExtraFiles)
 	files[rootFile] = string(file.Bytes())
 	return files, nil
 }
