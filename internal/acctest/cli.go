@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"testing"
 	"time"
 )
 
@@ -18,7 +17,7 @@ type CLI struct {
 	Environment []string
 
 	env       *Env
-	t         *testing.T
+	t         T
 	needsInit bool
 	// afterCommand stands in for the exit of a provider that runs inside the test.
 	afterCommand func()
@@ -110,7 +109,7 @@ func (c *CLI) Run(args ...string) Result {
 
 // Process is a command under way.
 type Process struct {
-	t      *testing.T
+	t      T
 	cmd    *exec.Cmd
 	output bytes.Buffer
 	bound  context.Context

@@ -22,9 +22,15 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
+// T is a *testing.T, or a stand-in that collects failures so that a random case can be shrunk.
+type T interface {
+	testing.TB
+	Parallel()
+}
+
 // Env is one test's server.
 type Env struct {
-	T *testing.T
+	T T
 	// Sandbox is nil on a live server.
 	Sandbox *sandbox.Server
 	API     *API
@@ -48,7 +54,7 @@ var QuickTiming = api.Timing{
 }
 
 // New starts a parallel test that can run on any server.
-func New(t *testing.T) *Env {
+func New(t T) *Env {
 	t.Helper()
 	if !isLive() {
 		return NewSandbox(t)
@@ -68,7 +74,7 @@ func New(t *testing.T) *Env {
 }
 
 // NewSandbox starts a parallel test that needs the sandbox's controls.
-func NewSandbox(t *testing.T, configure ...func(*sandbox.Options)) *Env {
+func NewSandbox(t T, configure ...func(*sandbox.Options)) *Env {
 	t.Helper()
 	if isLive() {
 		t.Skip("needs the sandbox's controls")

@@ -47,7 +47,7 @@ func (r *Repository) Commit(files map[string]string) string {
 }
 
 // WriteFiles writes content by path beneath dir.
-func WriteFiles(t *testing.T, dir string, files map[string]string) {
+func WriteFiles(t T, dir string, files map[string]string) {
 	t.Helper()
 	folder := CLI{Dir: dir, t: t}
 	for name, content := range files {

@@ -91,7 +91,7 @@ func (c *CLI) Attach(address string, server func() tfprotov6.ProviderServer) {
 }
 
 // serve runs a provider until the test ends, and returns how a CLI reaches it.
-func serve(t *testing.T, address string, server func() tfprotov6.ProviderServer) Object {
+func serve(t T, address string, server func() tfprotov6.ProviderServer) Object {
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, closed := make(chan *goplugin.ReattachConfig), make(chan struct{})
 	go func() {
@@ -114,7 +114,7 @@ func serve(t *testing.T, address string, server func() tfprotov6.ProviderServer)
 
 // serveFromMirror installs the test binary as the plugin, and returns the environment variable
 // of a CLI configuration that finds providers nowhere else.
-func serveFromMirror(t *testing.T) string {
+func serveFromMirror(t T) string {
 	mirror := t.TempDir()
 	folder := filepath.Join(mirror, provider.Address, pluginVersion, runtime.GOOS+"_"+runtime.GOARCH)
 	self, err := os.Executable()

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"strings"
-	"testing"
 )
 
 // Result is how a command ended.
@@ -18,11 +17,11 @@ type Result struct {
 	// replace, delete, read, import, move or remove.
 	Changes map[string]string
 
-	t       *testing.T
+	t       T
 	command string
 }
 
-func newResult(t *testing.T, args []string, exitCode int, raw string) Result {
+func newResult(t T, args []string, exitCode int, raw string) Result {
 	r := Result{ExitCode: exitCode, Raw: raw, Changes: map[string]string{}, t: t, command: strings.Join(args, " ")}
 	var readable strings.Builder
 	for line := range strings.Lines(raw) {

@@ -22,7 +22,7 @@ const (
 
 // endpoint is a collector that is running, and the log from which its address is learnt.
 type endpoint struct {
-	t   *testing.T
+	t   testing.TB
 	mu  sync.Mutex
 	log strings.Builder
 }

@@ -52,7 +52,7 @@ func onBothServers(t *testing.T, test func(*testing.T, sandbox.Quirks)) {
 type outcome struct {
 	runner.Result
 	err error
-	t   *testing.T
+	t   testing.TB
 }
 
 // start runs a request with a client of its own, as a new process would. It returns the function that waits.

@@ -32,7 +32,7 @@ type storedResource struct {
 	}
 }
 
-func resourcesOf(t *testing.T, state string) []storedResource {
+func resourcesOf(t testing.TB, state string) []storedResource {
 	t.Helper()
 	var file struct{ Resources []storedResource }
 	acctest.Must(t, json.Unmarshal([]byte(state), &file))
@@ -63,7 +63,7 @@ func recordedEstate(env *acctest.Env, source string) *acctest.CLI {
 	return cli
 }
 
-func movedConfiguration(t *testing.T, cli *acctest.CLI, source string) string {
+func movedConfiguration(t testing.TB, cli *acctest.CLI, source string) string {
 	config := withTFE(source, acctest.ReadFile(t, "testdata/moved/main.tf"))
 	for _, r := range resourcesOf(t, cli.ReadFile("terraform.tfstate")) {
 		if !slices.Contains(folded, r.Type) {

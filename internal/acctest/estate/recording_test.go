@@ -81,7 +81,7 @@ func replay(env *acctest.Env, given map[string]string) string {
 	return strings.NewReplacer(renames...).Replace(string(recorded.State))
 }
 
-func readRecording(t *testing.T) (recorded recording) {
+func readRecording(t testing.TB) (recorded recording) {
 	t.Helper()
 	acctest.Must(t, json.Unmarshal([]byte(acctest.ReadFile(t, recordingFile)), &recorded))
 	return recorded

@@ -29,7 +29,7 @@ type example struct {
 
 func (e example) folder() string { return e.kind + "/" + e.name }
 
-func (e example) read(t *testing.T, file string) string {
+func (e example) read(t testing.TB, file string) string {
 	t.Helper()
 	return acctest.ReadFile(t, filepath.Join(root, e.folder(), file))
 }
