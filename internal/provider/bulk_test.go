@@ -3,14 +3,13 @@ package provider_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest/property"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
@@ -42,47 +41,96 @@ func fleetConfiguration(size int) string {
 		}`, size)
 }
 
-// TestBulkRefreshPlansTheSame drifts the server at random. HCPTF_SEED chooses other drift.
-func TestBulkRefreshPlansTheSame(t *testing.T) {
-	const size = 12
-	env := acctest.NewSandbox(t)
-	env.ProviderArguments = "bulk_refresh = var.bulk"
-	cli := env.CLI()
-	cli.Apply(fleetConfiguration(size))
-	state := cli.State()
+const driftingFleetSize = 12
 
-	workspace := func(n int) string {
-		return "workspaces/" + state[fmt.Sprintf("hcptf_workspace.fleet[%d]", n%size)].ID()
+// drift is one change outside Terraform, to the Nth object of its kind.
+type drift struct {
+	Kind string
+	N    int
+}
+
+// driftRound is drift, and then plans against a server that treats included variables in one way.
+type driftRound struct {
+	Drifts  []drift
+	Include sandbox.IncludeMode
+}
+
+func (r driftRound) String() string {
+	return fmt.Sprintf("drift %v, then plan with include mode %v", r.Drifts, r.Include)
+}
+
+func (r driftRound) simpler() (simpler []driftRound) {
+	for _, fewer := range property.Shorter(r.Drifts) {
+		simpler = append(simpler, driftRound{fewer, r.Include})
 	}
-	variable := func(n int) string {
-		return workspace(n) + "/vars/" + state[fmt.Sprintf("hcptf_variable.fleet[%d]", n)].ID()
+	return simpler
+}
+
+// request is the call that makes a drift. One whose object an earlier drift deleted does nothing.
+func (d drift) request(state acctest.State) (method, path, body string) {
+	id := func(resource string, count int) string {
+		return state[fmt.Sprintf("%s.fleet[%d]", resource, d.N%count)].ID()
 	}
 	patch := func(kind, attributes string) string {
 		return fmt.Sprintf(`{"data":{"type":%q,"attributes":%s}}`, kind, attributes)
 	}
-	tag := func(n int) string {
-		return fmt.Sprintf(`{"data":[{"type":"tag-bindings","attributes":{"key":"k%d","value":"v"}}]}`, n%3)
+	workspace := "workspaces/" + id("hcptf_workspace", driftingFleetSize)
+	variable := workspace + "/vars/" + id("hcptf_variable", 2*driftingFleetSize)
+	tag := fmt.Sprintf(`{"data":[{"type":"tag-bindings","attributes":{"key":"k%d","value":"v"}}]}`, d.N%3)
+	switch d.Kind {
+	case "rename workspace":
+		return "PATCH", workspace, patch("workspaces", fmt.Sprintf(`{"name":"renamed%d","auto-apply":true}`, d.N))
+	case "run locally":
+		return "PATCH", workspace, patch("workspaces", `{"execution-mode":"local"}`)
+	case "tag workspace":
+		return "PATCH", workspace + "/tag-bindings", tag
+	case "tag project":
+		return "PATCH", "projects/" + state["hcptf_project.main"].ID() + "/tag-bindings", tag
+	case "delete workspace":
+		return "DELETE", workspace, ""
+	case "edit variable":
+		return "PATCH", variable, patch("vars", `{"value":"outside"}`)
+	case "delete variable":
+		return "DELETE", variable, ""
+	case "add variable":
+		return "POST", workspace + "/vars", patch("vars", fmt.Sprintf(`{"key":"extra%d","category":"env"}`, d.N))
+	case "delete trigger":
+		return "DELETE", "run-triggers/" + id("hcptf_run_trigger", 3), ""
+	default:
+		panic("there is no drift " + d.Kind)
 	}
-	// A drift whose object an earlier one deleted does nothing.
-	drifts := []func(n int){
-		func(n int) {
-			env.API.Try("PATCH", workspace(n), patch("workspaces", fmt.Sprintf(`{"name":"renamed%d","auto-apply":true}`, n)))
-		},
-		func(n int) { env.API.Try("PATCH", workspace(n), patch("workspaces", `{"execution-mode":"local"}`)) },
-		func(n int) { env.API.Try("PATCH", workspace(n)+"/tag-bindings", tag(n)) },
-		func(n int) {
-			env.API.Try("PATCH", "projects/"+state["hcptf_project.main"].ID()+"/tag-bindings", tag(n))
-		},
-		func(n int) { env.API.Try("DELETE", workspace(n), "") },
-		func(n int) { env.API.Try("PATCH", variable(n), patch("vars", `{"value":"outside"}`)) },
-		func(n int) { env.API.Try("DELETE", variable(n), "") },
-		func(n int) {
-			env.API.Try("POST", workspace(n)+"/vars", patch("vars", fmt.Sprintf(`{"key":"extra%d","category":"env"}`, n)))
-		},
-		func(n int) {
-			env.API.Try("DELETE", "run-triggers/"+state[fmt.Sprintf("hcptf_run_trigger.fleet[%d]", n%3)].ID(), "")
-		},
+}
+
+var anyDriftRounds = rapid.Custom(func(t *rapid.T) (rounds []driftRound) {
+	for _, mode := range []sandbox.IncludeMode{sandbox.IncludeHonored, sandbox.IncludeTruncated, sandbox.IncludeRefused} {
+		round := driftRound{Include: mode}
+		for _, kind := range []string{
+			"rename workspace", "run locally", "tag workspace", "tag project", "delete workspace",
+			"edit variable", "delete variable", "add variable", "delete trigger",
+		} {
+			round.Drifts = append(round.Drifts, drift{kind, rapid.IntRange(0, 2*driftingFleetSize-1).Draw(t, kind)})
+		}
+		rounds = append(rounds, round)
 	}
+	return rounds
+})
+
+// TestBulkRefreshPlansTheSame drifts the server at random, in other ways on each run.
+func TestBulkRefreshPlansTheSame(t *testing.T) {
+	t.Parallel()
+	property.Test[driftRound]{
+		Seed: property.RandomSeed, Cases: property.Count(t, "HCPTF_CASES", 1),
+		Steps: anyDriftRounds, Simpler: driftRound.simpler, Check: comparePlansAfterDrift,
+	}.Run(t)
+}
+
+func comparePlansAfterDrift(t acctest.T, rounds []driftRound) {
+	env := acctest.NewSandbox(t)
+	env.ProviderArguments = "bulk_refresh = var.bulk"
+	cli := env.CLI()
+	cli.Apply(fleetConfiguration(driftingFleetSize))
+	state := cli.State()
+
 	plan := func(bulk bool) (changes string, requests int) {
 		env.Sandbox.ResetRequests()
 		cli.Plan("-out=plan", fmt.Sprint("-var=bulk=", bulk)).OK()
@@ -93,18 +141,20 @@ func TestBulkRefreshPlansTheSame(t *testing.T) {
 		return shown.Text("resource_changes") + shown.Text("prior_state"), len(env.Requests())
 	}
 
-	seed, _ := strconv.Atoi(os.Getenv("HCPTF_SEED"))
-	for round, mode := range []sandbox.IncludeMode{sandbox.IncludeHonored, sandbox.IncludeTruncated, sandbox.IncludeRefused} {
-		for kind, n := range rapid.SliceOfN(rapid.IntRange(0, 2*size-1), len(drifts), len(drifts)).Example(seed*3 + round) {
-			drifts[kind](n)
+	for i, round := range rounds {
+		for _, d := range round.Drifts {
+			env.API.Try(d.request(state))
 		}
-		env.Sandbox.SetQuirks(sandbox.Quirks{IncludeVars: mode})
+		env.Sandbox.SetQuirks(sandbox.Quirks{IncludeVars: round.Include})
 		bulk, bulkRequests := plan(true)
 		single, singleRequests := plan(false)
-		if bulk != single || !strings.Contains(bulk, `"actions":["update"]`) {
-			t.Fatalf("seed %d, round %d: the plans differ, or show no drift:\n%s\n%s", seed, round, bulk, single)
+		if bulk != single {
+			t.Fatalf("round %d: the plans differ:\n%s\n%s", i+1, bulk, single)
 		}
-		if round == 0 && bulkRequests >= singleRequests {
+		if !strings.Contains(bulk, `"actions":["update"]`) && !strings.Contains(bulk, `"actions":["create"]`) {
+			t.Fatalf("round %d: the plans show no drift:\n%s", i+1, bulk)
+		}
+		if round.Include == sandbox.IncludeHonored && bulkRequests >= singleRequests {
 			t.Errorf("bulk refresh took %d requests, and single reads %d", bulkRequests, singleRequests)
 		}
 	}

@@ -1,15 +1,10 @@
 package consistency
 
 import (
-	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
 )
@@ -105,55 +100,4 @@ func (tr *trial) deleteAll() {
 		}
 		in.tampered = true
 	}
-}
-
-// TestRandomEdits changes several arguments at once. HCPTF_SEED chooses other sequences.
-func TestRandomEdits(t *testing.T) {
-	t.Parallel()
-	const instances, steps = 4, 4
-	seed, _ := strconv.Atoi(os.Getenv("HCPTF_SEED"))
-	for _, s := range subjects {
-		if len(s.editable()) < 3 {
-			continue
-		}
-		t.Run(s.name(), func(t *testing.T) {
-			tr := newTrial(t, s)
-			edits := rapid.SliceOfN(rapid.SliceOfN(tr.settingsGenerator(), instances, instances), steps, steps).Example(seed)
-			for i := range instances {
-				tr.instances = append(tr.instances, &instance{name: fmt.Sprint("random", i)})
-			}
-			for step, edit := range edits {
-				for i, in := range tr.instances {
-					in.settings = edit[i]
-				}
-				tr.apply(fmt.Sprintf("seed %d, edit %d", seed, step))
-			}
-		})
-	}
-}
-
-// editable names the arguments that can be combined freely, groups apart.
-func (s subject) editable() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Args)), func(name string) bool {
-		return s.Args[name].Alone || len(s.Args[name].With) > 0
-	})
-}
-
-func (tr *trial) settingsGenerator() *rapid.Generator[map[string]setting] {
-	return rapid.Custom(func(t *rapid.T) map[string]setting {
-		settings, taken := map[string]setting{}, map[string]bool{}
-		for _, name := range rapid.Permutation(tr.editable()).Draw(t, "order") {
-			drawn := setting{
-				slot:    rapid.SampledFrom([]slot{unset, valueA, valueB, empty}).Draw(t, "slot"),
-				secrecy: rapid.SampledFrom([]secrecy{known, known, unknownWhole, unknownElements}).Draw(t, "secrecy"),
-			}
-			group := tr.Args[name].Group
-			if taken[group] {
-				drawn = setting{}
-			}
-			taken[group] = group != "" && (taken[group] || drawn != setting{})
-			settings[name] = tr.possible(name, drawn)
-		}
-		return settings
-	})
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
@@ -52,7 +51,7 @@ type instance struct {
 // trial applies one configuration after another to the instances of a subject.
 type trial struct {
 	subject
-	t         *testing.T
+	t         acctest.T
 	env       *acctest.Env
 	cli       *acctest.CLI
 	schema    map[string]*tfprotov6.SchemaAttribute
@@ -61,7 +60,7 @@ type trial struct {
 	instances []*instance
 }
 
-func newTrial(t *testing.T, s subject) *trial {
+func newTrial(t acctest.T, s subject) *trial {
 	env := acctest.NewSandbox(t)
 	tr := &trial{subject: s, t: t, env: env, cli: env.CLI()}
 	tr.schema = attributesOf("", acctest.Schemas(t).ResourceSchemas[s.Type].Block.Attributes)

@@ -171,7 +171,8 @@ var _ = register(subject{
 				env.API.Do("POST", "workspaces/"+state.ID()+"/relationships/tags", `{"data":[{"type":"tags","attributes":{"name":"outside"}}]}`)
 			},
 		},
-		"ignore_additional_tags": clientSide("true", "false"),
+		// Alone, because it rightly keeps on the server the tags that an earlier edit stopped managing.
+		"ignore_additional_tags": {A: "true", B: "false", Alone: true},
 		"deletion_policy":        clientSide(`"retain"`, `"force"`),
 		"adopt_existing":         clientSide("true", "false"),
 	},
