@@ -11,7 +11,7 @@ export CHECKPOINT_DISABLE = 1
 # Cached findings name files by their path, so a cache shared with a deleted checkout gives false ones.
 export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 
-.PHONY: build install test testacc lint docs docs-check demo bench cross-build release-check
+.PHONY: build install test testacc histories lint docs docs-check demo bench cross-build release-check
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o '$(PROVIDER)' .
@@ -28,6 +28,12 @@ testacc:
 	@: "$${TFE_HOSTNAME:?name the server to test against}" "$${TFE_TOKEN:?give a user or team token}" "$${TFE_ORGANIZATION:?name an organization to create test objects in}"
 	cli=$$(tools/find-cli.sh) && HCPTF_ACC_LIVE=1 TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" \
 		go test -count=1 -timeout 2h -p 1 -parallel 2 -run '^TestAcc' $(PACKAGES) $(TESTFLAGS)
+
+# Other histories on each run, unless HCPTF_SEED is set.
+histories:
+	cli=$$(tools/find-cli.sh) && HCPTF_ACC_LIVE= TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" \
+		HCPTF_HISTORIES=$${HCPTF_HISTORIES:-300} HCPTF_SEED=$${HCPTF_SEED:-random} \
+		go test -count=1 -timeout 0 -v -run '^TestHistories$$' ./internal/acctest/histories $(TESTFLAGS)
 
 lint:
 	go vet $(PACKAGES)

@@ -1,0 +1,52 @@
+package histories
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest/property"
+)
+
+func TestHistories(t *testing.T) {
+	t.Parallel()
+	ran := &tally{counts: map[string]int{}}
+	property.Test[step]{
+		Seed: "1", Cases: property.Count(t, "HCPTF_HISTORIES", 12), Steps: anyHistory, Simpler: step.simpler,
+		Check: func(t acctest.T, steps []step) {
+			w := newWorld(t, ran)
+			ran.add("histories")
+			for _, s := range steps {
+				w.take(s)
+			}
+			w.finish()
+		},
+	}.Run(t)
+	t.Logf("what ran, any shrinking included:\n%s", ran)
+}
+
+// tally counts the histories and their kinds of step.
+type tally struct {
+	mu     sync.Mutex
+	counts map[string]int
+}
+
+func (t *tally) add(kinds ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, kind := range kinds {
+		t.counts[kind]++
+	}
+}
+
+func (t *tally) String() string {
+	var text strings.Builder
+	for _, kind := range slices.Sorted(maps.Keys(t.counts)) {
+		fmt.Fprintf(&text, "%6d  %s\n", t.counts[kind], kind)
+	}
+	return text.String()
+}

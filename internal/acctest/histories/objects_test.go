@@ -1,0 +1,151 @@
+package histories
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
+)
+
+// object says where the server keeps what a block makes. In a path, * is the ID of the parent block's object.
+type object struct {
+	parent, list, collection string
+	// name picks the object out of a list that holds others too.
+	name string
+	// field is the attribute that shows the block's edition.
+	field string
+}
+
+const organization = "organizations/" + sandbox.Organization
+
+var objects = map[string]object{
+	"project": {list: organization + "/projects", collection: "projects", name: "platform", field: "description"},
+	"app":     {list: organization + "/workspaces", collection: "workspaces", name: "app", field: "description"},
+	"stack":   {list: organization + "/workspaces", collection: "workspaces", name: "stack", field: "description"},
+	"set":     {list: organization + "/varsets", collection: "varsets", field: "description"},
+	"pool":    {list: organization + "/agent-pools", collection: "agent-pools"},
+
+	"variable":     {parent: "app", list: "workspaces/*/vars", collection: "workspaces/*/vars", field: "value"},
+	"set_variable": {parent: "set", list: "varsets/*/relationships/vars", collection: "varsets/*/relationships/vars", field: "value"},
+	"attachment":   {parent: "app", list: "workspaces/*/varsets"},
+	"token":        {parent: "pool", list: "agent-pools/*/authentication-tokens", collection: "authentication-tokens"},
+
+	"grant":   {parent: "app", list: "team-workspaces?filter[workspace][id]=*", collection: "team-workspaces", field: "access"},
+	"trigger": {parent: "app", list: "workspaces/*/run-triggers?filter[run-trigger][type]=inbound", collection: "run-triggers"},
+	"notification": {
+		parent: "app", list: "workspaces/*/notification-configurations", collection: "notification-configurations", field: "url",
+	},
+}
+
+// find lists what the server holds for a block: more than one object if it was doubled.
+func (w *world) find(name string) []acctest.Object {
+	o := objects[name]
+	path, ok := w.beneathParent(o, o.list)
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(w.env.API.List(path), func(item acctest.Object) bool {
+		return o.name != "" && item.Text("attributes.name") != o.name
+	})
+}
+
+func (w *world) beneathParent(o object, path string) (string, bool) {
+	if o.parent == "" {
+		return path, true
+	}
+	parent := w.idOf(o.parent)
+	return strings.Replace(path, "*", parent, 1), parent != ""
+}
+
+// idOf is blank if the server holds nothing for the block.
+func (w *world) idOf(name string) string {
+	if found := w.find(name); len(found) > 0 {
+		return found[0].ID()
+	}
+	return ""
+}
+
+func (w *world) fieldValue(name string, n int) string {
+	switch name {
+	case "grant":
+		return accessLevels[n%len(accessLevels)]
+	case "notification":
+		return w.receiver + "/" + edition(n)
+	default:
+		return edition(n)
+	}
+}
+
+func (w *world) editOutside(name string) {
+	o := objects[name]
+	collection, _ := w.beneathParent(o, o.collection)
+	for _, item := range w.find(name) {
+		w.env.API.Patch(collection+"/"+item.ID(), item.Text("type"), acctest.JSON(acctest.Object{o.field: w.fieldValue(name, w.fresh())}))
+	}
+	if name == "variable" {
+		w.allowRepeat(name)
+	}
+}
+
+func (w *world) deleteOutside(name string) {
+	o := objects[name]
+	collection, _ := w.beneathParent(o, o.collection)
+	for _, item := range w.find(name) {
+		if name == "attachment" {
+			w.env.API.Relate(http.MethodDelete, "varsets/"+item.ID()+"/relationships/workspaces", "workspaces", w.idOf("app"))
+		} else {
+			w.env.API.Delete(collection + "/" + item.ID())
+		}
+	}
+	delete(w.workspaceIDs, name)
+	w.allowRepeat(name)
+}
+
+// objectDifferences lists where the server's objects are not those that are configured and in state.
+func (w *world) objectDifferences() (differences []string) {
+	state := w.cli.State()
+	for _, b := range blocks {
+		o, isObject := objects[b.name]
+		if !isObject {
+			continue
+		}
+		differ := func(format string, args ...any) {
+			differences = append(differences, b.name+" "+fmt.Sprintf(format, args...))
+		}
+		stored := state[w.config.address(b.name)].ID()
+		found := slices.DeleteFunc(w.find(b.name), func(item acctest.Object) bool {
+			return b.name == "token" && item.ID() != stored && strings.Contains(w.warnings, item.ID())
+		})
+		switch want := w.fieldValue(b.name, w.config.forms[b.name].edition); {
+		case !w.config.has(b.name):
+			if len(found) > 0 && !w.mayHaveOrphans {
+				differ("was removed, but the server still has %s", found[0].ID())
+			}
+		case len(found) == 0:
+			differ("is missing")
+		case len(found) > 1:
+			differ("is silently doubled: %s and %s", found[0].ID(), found[1].ID())
+		case !strings.Contains(stored, found[0].ID()):
+			differ("is %s on the server, and %q in state", found[0].ID(), stored)
+		case o.field != "" && found[0].Text("attributes."+o.field) != want:
+			differ("has the %s %q, want %q", o.field, found[0].Text("attributes."+o.field), want)
+		case slices.Contains(workspaces, b.name) && found[0].Text("relationships.project.data.id") != w.idOf("project"):
+			differ("is in another project")
+		}
+	}
+	return differences
+}
+
+// checkWorkspacesKept fails if an apply deleted a workspace, and with it its state, without being asked to.
+func (w *world) checkWorkspacesKept(s step) {
+	for _, name := range workspaces {
+		before, now := w.workspaceIDs[name], w.idOf(name)
+		if before != "" && now != before && !w.asksToDelete(s, name) {
+			w.t.Errorf("the workspace %s was deleted unasked: it was %s, and is now %q", name, before, now)
+		}
+		w.workspaceIDs[name] = now
+	}
+}
