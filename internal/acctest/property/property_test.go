@@ -71,8 +71,9 @@ func TestSeedChoosesTheCases(t *testing.T) {
 		acctest.Equal(t, "the number of different cases", len(seen), test.Cases)
 		return acctest.JSON(seen)
 	}
-	acctest.Equal(t, "one seed's giving the same cases", casesOf("7") == casesOf("7"), true)
-	acctest.Equal(t, "two seeds' giving the same cases", casesOf("7") == casesOf("8"), false)
+	first := casesOf("7")
+	acctest.Equal(t, "one seed's giving the same cases", first == casesOf("7"), true)
+	acctest.Equal(t, "two seeds' giving the same cases", first == casesOf("8"), false)
 }
 
 func TestFailedCaseCleansUpAtOnce(t *testing.T) {
