@@ -17,16 +17,18 @@ func TestHistories(t *testing.T) {
 	ran := &tally{counts: map[string]int{}}
 	property.Test[step]{
 		Seed: "1", Cases: property.Count(t, "HCPTF_HISTORIES", 12), Steps: anyHistory, Simpler: step.simpler,
-		Check: func(t acctest.T, steps []step) {
-			w := newWorld(t, ran)
-			ran.add("histories")
-			for _, s := range steps {
-				w.take(s)
-			}
-			w.finish()
-		},
+		Check: func(t acctest.T, steps []step) { check(t, ran, steps) },
 	}.Run(t)
 	t.Logf("what ran, any shrinking included:\n%s", ran)
+}
+
+func check(t acctest.T, ran *tally, steps []step) {
+	w := newWorld(t, ran)
+	ran.add("histories")
+	for _, s := range steps {
+		w.take(s)
+	}
+	w.finish()
 }
 
 // tally counts the histories and their kinds of step.
