@@ -28,7 +28,10 @@ type Code struct {
 	list         func(context.Context, *manifest) error
 	expectedHash string
 	// knownAs is other code that stands for this one when a run is compared with a preview.
-	knownAs *Code
+	knownAs          *Code
+	list             func(context.Context, *manifest) error
+	expectedHash     string
+	workingDirectory string
 }
 
 // Expecting returns code that gives a *MismatchError, and is not uploaded, unless it has that hash. Blank expects nothing.
@@ -49,6 +52,8 @@ type Contents struct {
 	Hash string
 	// Paths are those of the files and links, sorted.
 	Paths []string
+	// Warnings are sentences about what is in or out where the user may expect otherwise.
+	Warnings []string
 }
 
 // entry is a file, a link or a folder of the archive.
@@ -60,8 +65,11 @@ type entry struct {
 
 // manifest enforces the limits while it is listed, before any content is read.
 type manifest struct {
-	entries []entry
-	bytes   int64
+	entries  []entry
+	bytes    int64
+	warnings []string
+	// withheld describes the files that were left out although no rule says so.
+	withheld []string
 }
 
 func (m *manifest) add(e entry) error {
@@ -113,9 +121,12 @@ func (c Code) write(ctx context.Context, archive *tar.Writer) (Contents, error) 
 	if !slices.ContainsFunc(listed.entries, func(e entry) bool { return e.open != nil }) {
 		return Contents{}, ErrNoFiles
 	}
+	if err := listed.checkWorkingDirectory(c.workingDirectory); err != nil {
+		return Contents{}, err
+	}
 	slices.SortFunc(listed.entries, func(a, b entry) int { return strings.Compare(a.Name, b.Name) })
 
-	var contents Contents
+	contents := Contents{Warnings: append(listed.warnings, withheldWarning(listed.withheld)...)}
 	hash, now := sha256.New(), time.Now()
 	for _, e := range listed.entries {
 		if err := ctx.Err(); err != nil {

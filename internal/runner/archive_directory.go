@@ -9,11 +9,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
-// Directory is the code in a folder, less what its .terraformignore leaves out. A link that leaves
-// the folder is an error, or with followSymlinks stands for what it points to. If the folder does
-// not exist, using it gives an error that matches fs.ErrNotExist.
+// Directory is the code in a folder, less what its .terraformignore leaves out and what belongs to
+// this machine, such as state. A link that leaves the folder is an error, or with followSymlinks
+// stands for what it points to. If the folder does not exist, using it gives an error that matches
+// fs.ErrNotExist.
 func Directory(dir string, followSymlinks bool) Code {
 	return Code{list: func(ctx context.Context, listed *manifest) error {
 		root, err := realFolder(dir)
@@ -24,8 +26,10 @@ func Directory(dir string, followSymlinks bool) Code {
 		if err != nil {
 			return err
 		}
+		listed.warnings = rules.warnings()
 		top := place{location: root, name: "."}
-		return walker{listed: listed, rules: rules, followSymlinks: followSymlinks, trees: []place{top}}.addChildren(ctx, top)
+		w := walker{listed: listed, rules: rules, followSymlinks: followSymlinks, cliFolders: cliFolders(), trees: []place{top}}
+		return w.addChildren(ctx, top)
 	}}
 }
 
@@ -47,13 +51,17 @@ func realFolder(dir string) (string, error) {
 // place is something's location on disk, and its name in the archive.
 type place struct{ location, name string }
 
-// walker lists a folder.
+// walker lists a folder. Each step down works on a copy.
 type walker struct {
 	listed         *manifest
 	rules          ignoreRules
 	followSymlinks bool
 	// trees are the folder itself, and then each outside folder that the walk came through.
 	trees []place
+	// cliFolders are the locations that the environment gives the CLI for its downloads.
+	cliFolders []string
+	// localFolders names the folders of this machine that the walk is in.
+	localFolders []string
 }
 
 func (w walker) addChildren(ctx context.Context, folder place) error {
@@ -75,10 +83,16 @@ func (w walker) addChildren(ctx context.Context, folder place) error {
 
 // add passes over sockets, pipes and devices, as the CLI does.
 func (w walker) add(ctx context.Context, found place, kind fs.DirEntry) error {
+	if local := w.localFolder(found); local != "" {
+		if !slices.ContainsFunc(w.rules, func(rule ignoreRule) bool { return rule.negated && rule.hasSegment(local) }) {
+			return nil
+		}
+		w.localFolders = append(slices.Clip(w.localFolders), local)
+	}
 	switch {
 	case kind.IsDir():
 		return w.addFolder(ctx, found)
-	case w.rules.excludes(found.name):
+	case w.rules.excludes(found.name), !w.localFoldersAllow(found.name):
 		return nil
 	case kind.Type().IsRegular():
 		return w.addFile(found, kind)
@@ -118,5 +132,8 @@ func (w walker) addFile(file place, kind fs.DirEntry) error {
 		return err
 	}
 	open := func() (io.ReadCloser, error) { return os.OpenInRoot(within, relative) }
+	if stays, err := w.staysLocal(file, open); stays || err != nil {
+		return err
+	}
 	return w.listed.add(fileEntry(file.name, info.Size(), info.Mode()&0o100 != 0, open))
 }

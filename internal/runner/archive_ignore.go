@@ -36,7 +36,16 @@ terraform.tfstate.d/
 type ignoreRule struct {
 	pattern *regexp.Regexp
 	negated bool
+	// text is the rule as it was written, on that line.
+	text string
+	line int
 }
+
+func (rule ignoreRule) segments() []string {
+	return strings.Split(strings.NewReplacer(`\\`, `\`, `\`, "").Replace(strings.TrimPrefix(rule.text, "!")), "/")
+}
+
+func (rule ignoreRule) hasSegment(name string) bool { return slices.Contains(rule.segments(), name) }
 
 type ignoreRules []ignoreRule
 
@@ -80,7 +89,7 @@ func parseIgnoreRules(text string) (ignoreRules, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d of %s, %q, is not a valid pattern; check its [brackets]", index+1, ignoreFile, line)
 		}
-		rules = append(rules, ignoreRule{pattern, negated})
+		rules = append(rules, ignoreRule{pattern: pattern, negated: negated, text: line, line: index + 1})
 	}
 	return rules, nil
 }
@@ -125,4 +134,24 @@ func (rules ignoreRules) excludes(name string) bool {
 func (rules ignoreRules) prunes(folder string) bool {
 	index := rules.lastMatch(folder + "/")
 	return index >= 0 && !slices.ContainsFunc(rules[index:], func(rule ignoreRule) bool { return rule.negated })
+}
+
+// bringsBack reports whether a rule with a ! matches name, and passes the test.
+func (rules ignoreRules) bringsBack(name string, test func(ignoreRule) bool) bool {
+	return slices.ContainsFunc(rules, func(rule ignoreRule) bool { return rule.negated && test(rule) && rule.pattern.MatchString(name) })
+}
+
+// neededEscape is a backslash before a character that a file's name may hold, and a rule would misread.
+var neededEscape = regexp.MustCompile(`^\\[#!]|\\[][ (){}+^$|]`)
+
+// warnings points out the rules that seem to be Windows paths.
+func (rules ignoreRules) warnings() []string {
+	var warnings []string
+	for _, rule := range rules {
+		if strings.Contains(neededEscape.ReplaceAllString(rule.text, ""), `\`) {
+			warnings = append(warnings, fmt.Sprintf("Line %d of %s, %s, has a backslash, so it may match nothing. "+
+				"A backslash only makes the next character plain text. Separate folders with /, on Windows too.", rule.line, ignoreFile, rule.text))
+		}
+	}
+	return warnings
 }

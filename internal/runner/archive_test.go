@@ -205,3 +205,12 @@ func FuzzIgnoreRules(f *testing.F) {
 		}
 	})
 }
+
+func TestDoubleStarMatchesWithinANameUnlikeInTheCLI(t *testing.T) {
+	dir := folderOf(t, ignoreTree("**.tfvars"))
+	packed, err := slug.Pack(dir, io.Discard, false)
+	succeed(t, err)
+	if ours, theirs := slices.Contains(filesIn(t, dir), "secret.tfvars"), slices.Contains(packed.Files, "secret.tfvars"); ours || !theirs {
+		t.Errorf("secret.tfvars is uploaded: %t here, %t by the CLI", ours, theirs)
+	}
+}

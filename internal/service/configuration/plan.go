@@ -89,7 +89,8 @@ func checkedHash(ctx context.Context, config model, resp *resource.ModifyPlanRes
 	if config.Revision.IsNull() || config.SourceDir.IsNull() {
 		code = code.Expecting(config.ExpectedHash.ValueString())
 	}
-	hash, err := code.Hash(ctx)
+	contents, err := code.Contents(ctx)
+	warnOfContents(&resp.Diagnostics, config.SourceDir, contents)
 	switch {
 	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, runner.ErrNoFiles), mismatched(&resp.Diagnostics, err):
 	case config.SourceDir.IsNull():
@@ -97,5 +98,5 @@ func checkedHash(ctx context.Context, config model, resp *resource.ModifyPlanRes
 	default:
 		resp.Diagnostics.AddAttributeError(path.Root("source_dir"), "Cannot upload the folder "+config.SourceDir.String(), tfkit.Sentence(err))
 	}
-	return hash
+	return contents.Hash
 }

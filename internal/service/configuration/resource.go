@@ -21,20 +21,34 @@ func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest
 	if !ok {
 		return
 	}
-	what := "files"
+	argument, what := "files", "files"
 	if !plan.SourceDir.IsNull() {
-		what = "source_dir " + plan.SourceDir.String()
+		argument, what = "source_dir", "source_dir "+plan.SourceDir.String()
 	}
 	code := plan.code().Expecting(expectedHash(ctx, req.Config, &resp.Diagnostics))
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	uploaded, err := runner.Upload(ctx, r.Client, plan.WorkspaceID.ValueString(), code, plan.Speculative.ValueBool())
+	uploaded, err := r.upload(ctx, plan, code)
+	if errors.Is(err, runner.ErrNoWorkingDirectory) {
+		resp.Diagnostics.AddAttributeError(path.Root(argument), "Cannot upload "+what, tfkit.Sentence(err))
+		return
+	}
 	if mismatched(&resp.Diagnostics, err) || tfkit.Failed(&resp.Diagnostics, "upload", what+" to workspace "+plan.WorkspaceID.ValueString(), err) {
 		return
 	}
 	plan.ID, plan.ContentHash = types.StringValue(uploaded.ID), types.StringValue(uploaded.Hash)
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
+}
+
+// upload reads the working directory now and not in the plan, since the same apply may change it.
+func (r *versionResource) upload(ctx context.Context, plan model, code runner.Code) (runner.Uploaded, error) {
+	workspace, err := r.Client.WorkspaceStatus(ctx, plan.WorkspaceID.ValueString())
+	// The upload has the better account of a workspace that is not found.
+	if err != nil && !errors.Is(err, api.ErrNotFound) {
+		return runner.Uploaded{}, err
+	}
+	return runner.Upload(ctx, r.Client, plan.WorkspaceID.ValueString(), code.RunIn(workspace.WorkingDirectory), plan.Speculative.ValueBool())
 }
 
 // Read drops a version only with its workspace. Uploading an expired one again would give it a

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -59,6 +61,14 @@ func (*sourceDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 		resp.Diagnostics.AddAttributeError(path.Root("source_dir"), "Cannot read the folder "+config.SourceDir.String(), detail)
 		return
 	}
+	warnOfContents(&resp.Diagnostics, config.SourceDir, contents)
 	config.ContentHash, config.Paths = types.StringValue(contents.Hash), tfkit.StringList(contents.Paths)
 	resp.Diagnostics.Append(resp.State.Set(ctx, &config)...)
+}
+
+// warnOfContents names the folder in the title, because the CLI folds warnings of one title together.
+func warnOfContents(diags *diag.Diagnostics, dir types.String, contents runner.Contents) {
+	if len(contents.Warnings) > 0 {
+		diags.AddAttributeWarning(path.Root("source_dir"), "Check what is uploaded from "+dir.String(), strings.Join(contents.Warnings, "\n\n"))
+	}
 }
