@@ -1,14 +1,10 @@
 package api
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime"
-	"strings"
 
 	"github.com/hashicorp/hcl"
 	"github.com/hashicorp/hcl/hcl/parser"
@@ -16,61 +12,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const loginFile = "credentials.tfrc.json"
-
-// cliConfig is the part of a CLI configuration file that concerns credentials.
+// cliConfig is the part of a CLI configuration file that says where a host's API is, and with which token.
 type cliConfig struct {
 	tokens map[string]string
-	helper *credentialsHelper
-}
-
-// cliConfigFiles lists the files of both CLIs in order of precedence. They need not exist.
-func cliConfigFiles() []string {
-	var files, logins []string
-	override := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG"))
-	if override != "" {
-		files = append(files, override)
-	} else {
-		files = mainCLIConfigFiles()
-	}
-	for _, dir := range cliConfigDirs() {
-		logins = append(logins, filepath.Join(dir, loginFile))
-		if override != "" {
-			continue
-		}
-		entries, _ := os.ReadDir(dir) // A missing folder holds no configuration.
-		for _, entry := range entries {
-			if name := entry.Name(); name != loginFile && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfrc") {
-				files = append(files, filepath.Join(dir, name))
-			}
-		}
-	}
-	return append(files, logins...)
-}
-
-func mainCLIConfigFiles() []string {
-	if runtime.GOOS == "windows" {
-		return within(os.Getenv("APPDATA"), "terraform.rc", "tofu.rc")
-	}
-	return append(within(os.Getenv("HOME"), ".terraformrc", ".tofurc"), within(os.Getenv("XDG_CONFIG_HOME"), "opentofu/tofurc")...)
-}
-
-func cliConfigDirs() []string {
-	if runtime.GOOS == "windows" {
-		return within(os.Getenv("APPDATA"), "terraform.d")
-	}
-	return append(within(os.Getenv("HOME"), ".terraform.d"), within(os.Getenv("XDG_CONFIG_HOME"), "opentofu")...)
-}
-
-func within(dir string, names ...string) []string {
-	if dir == "" {
-		return nil
-	}
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = filepath.Join(dir, name)
-	}
-	return paths
+	// services holds the addresses of each host block, by service ID.
+	services map[string]map[string]string
+	helper   *credentialsHelper
 }
 
 func loadCLIConfig(file string) (cliConfig, error) {
@@ -107,6 +54,10 @@ func parseCLIConfig(content []byte) (config cliConfig, err error) {
 		Credentials map[string]struct {
 			Token string `hcl:"token"`
 		} `hcl:"credentials"`
+		Hosts map[string]struct {
+			// Some services, such as login.v1, are objects.
+			Services map[string]any `hcl:"services"`
+		} `hcl:"host"`
 		Helpers map[string]struct {
 			Args []string `hcl:"args"`
 		} `hcl:"credentials_helper"`
@@ -121,6 +72,14 @@ func parseCLIConfig(content []byte) (config cliConfig, err error) {
 	config.tokens = make(map[string]string, len(file.Credentials))
 	for host, block := range file.Credentials {
 		config.tokens[canonicalHost(host)] = trimToken(block.Token)
+	}
+	config.services = make(map[string]map[string]string, len(file.Hosts))
+	for host, block := range file.Hosts {
+		addresses := map[string]string{}
+		for id, service := range block.Services {
+			addresses[id], _ = service.(string)
+		}
+		config.services[canonicalHost(host)] = addresses
 	}
 	for name, block := range file.Helpers {
 		config.helper = &credentialsHelper{name: name, args: block.Args}

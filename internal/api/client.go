@@ -4,8 +4,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -141,34 +139,4 @@ func (conn *connection) open(ctx context.Context, config Config) (err error) {
 		return fmt.Errorf("cannot find the API of %s: %s", config.Hostname, err.Error())
 	}
 	return err
-}
-
-// discover asks the host where its API is. The svchost library's own client cannot be
-// interrupted and retries by other rules, so the one request is made here.
-func discover(ctx context.Context, s *sender, hostname string) (*url.URL, error) {
-	document := &url.URL{Scheme: "https", Host: hostname, Path: "/.well-known/terraform.json"}
-	ctx = withOptions(ctx, func(o *requestOptions) { *o = requestOptions{} })
-	got, err := s.send(ctx, exchange{
-		request: &http.Request{Method: http.MethodGet, URL: document, Header: http.Header{"Accept": {"application/json"}}},
-		label:   "GET " + document.String(),
-		json:    true,
-	})
-	if err != nil && StatusOf(err) != http.StatusNotFound {
-		return nil, err
-	}
-
-	var services map[string]json.RawMessage
-	_ = json.Unmarshal(got.body, &services) // Any other document offers no service.
-	for _, id := range []string{"tfe.v2.2", "tfe.v2.1", "tfe.v2"} {
-		var location string
-		if json.Unmarshal(services[id], &location) != nil || location == "" {
-			continue
-		}
-		base, err := document.Parse(location)
-		if err != nil || base.Scheme != "https" || base.User != nil {
-			return nil, fmt.Errorf("its discovery document gives %s an address that is not plain HTTPS", id)
-		}
-		return base, nil
-	}
-	return nil, errors.New("it does not offer the tfe.v2 service, so it is not HCP Terraform or Terraform Enterprise. Check the provider's hostname and TFE_HOSTNAME")
 }

@@ -1,16 +1,12 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	svchost "github.com/hashicorp/terraform-svchost"
-	"github.com/hashicorp/terraform-svchost/auth"
 )
 
 // credential is an API token and, for error messages, where it came from.
@@ -42,7 +38,8 @@ func findCredential(ctx context.Context, host, configured string) (credential, e
 		return credential{}, err
 	}
 	if found.token == "" {
-		return credential{}, fmt.Errorf("%w for %s. Set the provider's token argument or TFE_TOKEN, or run `terraform login %s`", ErrNoToken, host, host)
+		return credential{}, fmt.Errorf("%w for %s. Set the provider's token argument or TFE_TOKEN, or run `%s login %s`",
+			ErrNoToken, host, runningCLI().command(), host)
 	}
 	if strings.ContainsFunc(found.token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return credential{}, fmt.Errorf("the API token from %s has a space, a line break or a non-ASCII character inside it. Copy it again", found.source)
@@ -61,33 +58,41 @@ func firstCredential(ctx context.Context, host, configured string) (credential, 
 		return found, nil
 	}
 
-	var helper *credentialsHelper
-	for _, file := range cliConfigFiles() {
-		config, err := loadCLIConfig(file)
-		if err != nil {
-			return credential{}, err
+	return storedCredential(ctx, runningCLI(), host)
+}
+
+// storedCredential reads the CLI's files and asks its helper. Only then does it try the files that
+// this CLI passes over. Like the CLI it goes on after a fault, which it reports if no token turns up.
+func storedCredential(ctx context.Context, cli cliKind, host string) (credential, error) {
+	var firstFault error
+	for _, files := range [][]string{cli.configFiles(), cli.unreadConfigFiles()} {
+		var helper *credentialsHelper
+		for _, file := range files {
+			config, err := loadCLIConfig(file)
+			if token := config.tokens[host]; token != "" {
+				return credential{token: token, source: "the file " + file, fromCLI: true}, nil
+			}
+			firstFault, helper = cmp.Or(firstFault, err), cmp.Or(helper, config.helper)
 		}
-		if token := config.tokens[host]; token != "" {
-			return credential{token: token, source: "the file " + file, fromCLI: true}, nil
-		}
-		if helper == nil {
-			helper = config.helper
+		if helper != nil {
+			found, err := helper.credential(ctx, cli, host)
+			if found.token != "" {
+				return found, nil
+			}
+			firstFault = cmp.Or(firstFault, err)
 		}
 	}
-	if helper == nil {
-		return credential{}, nil
-	}
-	return helper.credential(ctx, host)
+	return credential{}, firstFault
 }
 
 func trimToken(token string) string {
 	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(token), "\uFEFF"))
 }
 
-// hostVariableCredential reads TF_TOKEN_*, where _ stands for a dot and __ for a hyphen.
+// hostVariableCredential reads TF_TOKEN_*, where _ stands for a dot and __ for a hyphen. Of two spellings, the later counts.
 func hostVariableCredential(host string) credential {
 	spelling := strings.NewReplacer("__", "-", "_", ".")
-	for _, entry := range os.Environ() {
+	for _, entry := range slices.Backward(os.Environ()) {
 		name, value, _ := strings.Cut(entry, "=")
 		encoded, ok := strings.CutPrefix(name, "TF_TOKEN_")
 		if ok && canonicalHost(spelling.Replace(encoded)) == host && trimToken(value) != "" {
@@ -104,62 +109,4 @@ func canonicalHost(name string) string {
 		return strings.ToLower(strings.TrimSpace(name))
 	}
 	return host
-}
-
-type credentialsHelper struct {
-	name string
-	args []string
-}
-
-func (h *credentialsHelper) credential(ctx context.Context, host string) (credential, error) {
-	source := fmt.Sprintf("the credentials helper %q", h.name)
-	program := h.program()
-	if program == "" {
-		return credential{}, fmt.Errorf("%s is configured, but terraform-credentials-%s is in no plugins folder of %s. Install it there, or set TFE_TOKEN",
-			source, h.name, strings.Join(cliConfigDirs(), " or "))
-	}
-
-	type answer struct {
-		credentials auth.HostCredentials
-		err         error
-	}
-	// The library takes no context, and a helper may wait for a keychain prompt.
-	answered := make(chan answer, 1)
-	go func() {
-		credentials, err := auth.HelperProgramCredentialsSource(program, h.args...).ForHost(svchost.Hostname(host))
-		answered <- answer{credentials, err}
-	}()
-	select {
-	case <-ctx.Done():
-		return credential{}, fmt.Errorf("%s did not answer: %w", source, ctx.Err())
-	case got := <-answered:
-		if got.err != nil {
-			return credential{}, fmt.Errorf("%s failed: %w", source, got.err)
-		}
-		if got.credentials == nil {
-			return credential{}, nil
-		}
-		return credential{token: trimToken(got.credentials.Token()), source: source}, nil
-	}
-}
-
-// program finds the helper's executable, whose name may end in a version.
-func (h *credentialsHelper) program() string {
-	base := "terraform-credentials-" + h.name
-	for _, dir := range cliConfigDirs() {
-		plugins := filepath.Join(dir, "plugins")
-		for _, folder := range []string{plugins, filepath.Join(plugins, runtime.GOOS+"_"+runtime.GOARCH)} {
-			entries, _ := os.ReadDir(folder) // A missing folder holds no helper.
-			for _, entry := range slices.Backward(entries) {
-				name := strings.TrimSuffix(entry.Name(), ".exe")
-				if name != base && !strings.HasPrefix(name, base+"_v") {
-					continue
-				}
-				if program, err := filepath.Abs(filepath.Join(folder, entry.Name())); err == nil {
-					return program
-				}
-			}
-		}
-	}
-	return ""
 }

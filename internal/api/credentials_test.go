@@ -19,11 +19,15 @@ func emptyHome(t *testing.T) (write func(name, content string) string) {
 	}
 	home := t.TempDir()
 	t.Setenv("HOME", home)
-	for _, name := range []string{"TFE_TOKEN", "TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "XDG_CONFIG_HOME", "TFC_RUN_ID"} {
+	for _, name := range []string{"TFE_TOKEN", "TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TFC_RUN_ID"} {
 		t.Setenv(name, "")
 	}
+	return writerIn(t, home)
+}
+
+func writerIn(t *testing.T, dir string) func(name, content string) string {
 	return func(name, content string) string {
-		file := filepath.Join(home, name)
+		file := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			t.Fatal(err)
 		}
@@ -50,10 +54,10 @@ func TestEachTokenSourceOutranksTheNext(t *testing.T) {
 	write(".terraformrc", `credentials_helper "vault" { args = ["--role"] }`)
 	write(".terraform.d/plugins/terraform-credentials-vault_v1.0.0", "#!/bin/sh\nprintf '{\"token\":\"%s\"}' \"$1,$2,$3\"\n")
 	expect("", "--role,get,"+testHost, `helper "vault"`)
-	write(".terraform.d/credentials.tfrc.json", `{"credentials":{"other.example":{"token":"no"},"`+testHost+`":{"token":"login"}}}`)
-	expect("", "login", "credentials.tfrc.json")
 	write(".tofurc", `credentials "`+testHost+`" { token = "tofurc" }`)
 	expect("", "tofurc", ".tofurc")
+	write(".terraform.d/credentials.tfrc.json", `{"credentials":{"other.example":{"token":"no"},"`+testHost+`":{"token":"login"}}}`)
+	expect("", "login", "credentials.tfrc.json")
 	t.Setenv("TF_CLI_CONFIG_FILE", write("custom.tfrc", `credentials "`+testHost+`" { token = "custom" }`))
 	expect("", "custom", "custom.tfrc")
 	t.Setenv("TF_TOKEN_tfe_my__corp_example", "host-variable")
@@ -61,6 +65,22 @@ func TestEachTokenSourceOutranksTheNext(t *testing.T) {
 	t.Setenv("TFE_TOKEN", " variable\r\n")
 	expect("", "variable", "TFE_TOKEN")
 	expect("\uFEFFargument\n", "argument", "token argument")
+}
+
+func TestFilesThatTheCLIPassesOverAreTheLastResort(t *testing.T) {
+	write := emptyHome(t)
+	expect := func(cli cliKind, token string) {
+		t.Helper()
+		if found, err := storedCredential(t.Context(), cli, testHost); err != nil || found.token != token {
+			t.Errorf("got %+v, %v; want %q", found, err, token)
+		}
+	}
+	write(".tofurc", `credentials "`+testHost+`" { token = "tofurc" }`)
+	expect(terraformCLI, "tofurc")
+	write(".terraform.d/credentials.tfrc.json", `{"credentials":{"`+testHost+`":{"token":"login"}}}`)
+	t.Setenv("TF_CLI_CONFIG_FILE", write("custom.tfrc", `credentials_helper "absent" {}`))
+	expect(terraformCLI, "login")
+	expect(openTofuCLI, "login")
 }
 
 func TestCLIConfigurationAsPeopleSaveIt(t *testing.T) {
