@@ -22,6 +22,9 @@ func NewRepository(t *testing.T) *Repository {
 	return r
 }
 
+// OpenRepository stands for a repository that exists, such as a module that the CLI fetched.
+func OpenRepository(t *testing.T, dir string) *Repository { return &Repository{Dir: dir, t: t} }
+
 // URL is the repository's file URL.
 func (r *Repository) URL() string { return "file://" + filepath.ToSlash(r.Dir) }
 

@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,13 +19,17 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-const defaultTimeout = time.Minute
+const (
+	defaultTimeout = time.Minute
+	pathAdvice     = "Each path starts at the top of the repository, not at the //folder of source, and takes no wildcards."
+)
 
 type revisionDataSource struct{ tfkit.DataSource[struct{}] }
 
 type model struct {
 	Source       types.String   `tfsdk:"source"`
 	Ref          types.String   `tfsdk:"ref"`
+	Paths        types.List     `tfsdk:"paths"`
 	Timeouts     timeouts.Value `tfsdk:"timeouts"`
 	Commit       types.String   `tfsdk:"commit"`
 	PinnedSource types.String   `tfsdk:"pinned_source"`
@@ -32,22 +37,30 @@ type model struct {
 
 func (*revisionDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Resolves a Git branch or tag to a commit, so that a push plans exactly one run. It calls `git ls-remote` with your own " +
+		MarkdownDescription: "Resolves a Git branch or tag to a commit, so that a push plans exactly one run. It calls `git` with your own " +
 			"credential helpers and SSH settings. It never prompts, so askpass programs are not used.",
 		Attributes: map[string]schema.Attribute{
 			"source": schema.StringAttribute{
 				Required: true,
-				MarkdownDescription: "A Git URL or a Git module source: `git::https://…`, `git::ssh://…`, `git@example.com:org/repo.git`, " +
-					"`github.com/org/repo` or `bitbucket.org/org/repo`, with an optional `//folder` and `?ref=`.",
+				MarkdownDescription: "A Git URL, or a Git source as a `module` block takes it: `git::https://…`, `git::ssh://…`, " +
+					"`git@example.com:org/repo.git`, `github.com/org/repo` or `bitbucket.org/org/repo`, with an optional `//folder` and `?ref=`.",
 			},
 			"ref": schema.StringAttribute{
 				Optional: true,
-				MarkdownDescription: "A branch, a tag, a full name such as `refs/heads/main`, or a whole commit ID, which is returned unchecked. " +
+				MarkdownDescription: "A branch, a tag, a fuller name such as `tags/v1` or `refs/heads/main`, a commit ID, or a step from one, " +
+					"such as `main~1`. Without `paths`, a whole commit ID is returned unchecked. " +
 					"Defaults to the `?ref=` of `source`, and then to the default branch.",
 				Validators: []validator.String{tfkit.Rule(refExpectation, isRef)},
 			},
+			"paths": schema.ListAttribute{
+				Optional: true, ElementType: types.StringType,
+				MarkdownDescription: "Files and folders, from the top of the repository and without wildcards. `commit` is then the last one " +
+					"that touched any of them, so other commits start no run. Defaults to `[]`, with which every commit counts.",
+				Validators: tfkit.ListOf(tfkit.Rule(pathExpectation, isPath)),
+			},
 			"timeouts": timeoutsAttribute(ctx),
-			"commit":   tfkit.Result(types.StringType, "ID of the commit. For an annotated tag, that of the commit behind it."),
+			"commit": tfkit.Result(types.StringType, "ID of the commit. For an annotated tag, that of the commit behind it. "+
+				"With `paths`, the last one up to there that touched them."),
 			"pinned_source": tfkit.Result(types.StringType, "`source` as a module source of exactly that commit, for `hcptf_module`. "+
 				"Passwords, tokens and `sshkey` are left out, so that they reach no plan and rotating one starts no run; give the workspace its own."),
 		},
@@ -92,11 +105,24 @@ func (*revisionDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if ref != "" {
 		what = fmt.Sprintf("%q", ref)
 	}
-	commit, err := repository.resolve(bounded, ref)
-	if tfkit.Failed(&resp.Diagnostics, "resolve", what+" of "+repository.public, err) {
+	what += " of " + repository.public
+	found, err := resolve(bounded, repository, ref, tfkit.Strings(config.Paths))
+	if errors.Is(err, errUntouched) {
+		resp.Diagnostics.AddAttributeError(path.Root("paths"), "Cannot resolve "+what, tfkit.Sentence(err)+" "+pathAdvice)
 		return
 	}
-	config.Commit, config.PinnedSource = types.StringValue(commit), types.StringValue(repository.pinned(commit))
+	if tfkit.Failed(&resp.Diagnostics, "resolve", what, err) {
+		return
+	}
+	if found.passedOver != "" {
+		resp.Diagnostics.AddWarning("Ambiguous ref "+what, fmt.Sprintf(
+			"It is taken for %q, as in a module block, but %q points to another commit. Write one of the two.", found.name, found.passedOver))
+	}
+	if len(found.absentPaths) > 0 {
+		resp.Diagnostics.AddAttributeWarning(path.Root("paths"), "Paths are missing from "+what,
+			fmt.Sprintf("There is nothing at %q. %s", found.absentPaths, pathAdvice))
+	}
+	config.Commit, config.PinnedSource = types.StringValue(found.commit), types.StringValue(repository.pinned(found.commit))
 	resp.Diagnostics.Append(resp.State.Set(ctx, &config)...)
 }
 

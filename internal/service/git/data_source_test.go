@@ -32,20 +32,22 @@ func TestResolvesBranchesAndTags(t *testing.T) {
 	want := map[string]string{
 		"": second, "HEAD": second, "main": second, "light": first, "v1": first, "refs/tags/v1": first, "féature/x": first,
 		"refs/heads/both": first, "refs/tags/both": second, strings.ToUpper(first): first,
+		"both": second, first[:8]: first,
 	}
 	cli := env.CLI()
 	cli.Write(revision("each", repo.URL(), "ref = each.key\nfor_each = "+acctest.JSON(want)) +
 		revision("in_source", "git::"+repo.URL()+"//net?ref=v1&depth=1", "") +
-		revision("overridden", repo.Dir+"?ref=v1", `ref = "main"`)).TryApply().OK()
+		revision("overridden", repo.Dir+"?ref=v1", `ref = "main"`)).TryApply().OK().
+		Says(`taken for "refs/tags/both", as in a module block, but "refs/heads/both"`)
 	for ref, commit := range want {
 		acctest.Equal(t, "the commit of "+ref, cli.Attribute(fmt.Sprintf("data.hcptf_git_revision.each[%q]", ref), "commit"), commit)
 	}
 	acctest.Equal(t, "pinned_source", cli.Attribute("data.hcptf_git_revision.in_source", "pinned_source"), "git::"+repo.URL()+"//net?ref="+first)
 	acctest.Equal(t, "the overridden commit", cli.Attribute("data.hcptf_git_revision.overridden", "commit"), second)
 
-	cli.Write(revision("ambiguous", repo.URL(), `ref = "both"`)+revision("short", repo.URL(), fmt.Sprintf("ref = %q", first[:8]))+
+	cli.Write(revision("name", repo.URL(), `ref = "mian"`)+revision("step", repo.URL(), `ref = "main~9"`)+
 		revision("empty", acctest.NewRepository(t).URL(), "")+revision("absent", repo.URL()+"/absent", "")).Plan().
-		Fails(`Write "refs/heads/both" or "refs/tags/both"`, "no branch or tag of that name", "is empty or has no default branch", "does not appear to be a git repository")
+		Fails("no branch or tag of that name", "names no single commit", "is empty or has no default branch", "does not appear to be a git repository")
 	cli.Write(revision("option", repo.URL(), `ref = "--all"`)+revision("helper", "ext::true", "")).Plan().Fails("Invalid ref", "Invalid source")
 }
 

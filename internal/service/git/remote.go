@@ -4,101 +4,100 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
-	"regexp"
 	"strings"
-	"time"
 )
 
-var (
-	commitID    = regexp.MustCompile(`^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$`)
-	urlUserInfo = regexp.MustCompile(`://[^/\s]*@`)
-)
-
-// unattended turns off each way in which git and its helpers ask a person.
-var unattended = []string{
-	"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=never",
-	// The repository that Terraform happens to run in lends no settings, as in a clone.
-	"GIT_DIR=" + os.DevNull,
+// revision is the answer to a lookup.
+type revision struct {
+	commit string
+	// name is the full name that the ref was taken for, if any, and passedOver another that it could mean.
+	name, passedOver string
+	absentPaths      []string
 }
 
-// resolve returns the commit that ref names. Blank names the default branch.
-func (s source) resolve(ctx context.Context, ref string) (string, error) {
-	if commitID.MatchString(ref) {
-		return strings.ToLower(ref), nil
+// resolve finds the commit that ref names, or with paths the last one up to there that touched them.
+// Blank names the default branch. Only a short ID, steps or paths make it fetch anything.
+func resolve(ctx context.Context, from source, ref string, paths []string) (revision, error) {
+	if commitID.MatchString(ref) && len(paths) == 0 {
+		return revision{commit: strings.ToLower(ref)}, nil
 	}
-	names := []string{"refs/heads/" + ref, "refs/tags/" + ref}
-	if ref = cmp.Or(ref, "HEAD"); ref == "HEAD" || strings.HasPrefix(ref, "refs/") {
-		names = []string{ref}
+	s, err := newSession(from)
+	if err != nil {
+		return revision{}, err
 	}
+	defer s.close()
+
+	name, steps := splitRef(ref)
+	names := fullNames(name, from.shallow)
 	listed, err := s.list(ctx, names)
 	if err != nil {
-		return "", err
+		return revision{}, err
 	}
+	found := firstListed(names, listed)
+	switch {
+	case found.commit != "" && steps == "" && len(paths) == 0:
+		return found, nil
+	case found.commit != "" || shortID.MatchString(name):
+		return s.searchHistory(ctx, found, ref, paths, cmp.Or(found.commit, listed["HEAD"], ref))
+	case names[0] == "HEAD":
+		return revision{}, errors.New("the repository is empty or has no default branch. Push a commit, or set ref")
+	default:
+		return revision{}, errors.New("the repository has no branch or tag of that name")
+	}
+}
 
-	found := ""
+func firstListed(names []string, listed map[string]string) (found revision) {
 	for _, name := range names {
 		// An annotated tag is an object of its own; ^{} is the commit behind it.
-		commit := cmp.Or(listed[name+"^{}"], listed[name])
-		if found != "" && commit != "" && commit != found {
-			return "", fmt.Errorf("a branch and a tag of that name point to different commits. Write %q or %q", names[0], names[1])
+		switch commit := cmp.Or(listed[name+"^{}"], listed[name]); {
+		case commit == "":
+		case found.commit == "":
+			found = revision{commit: commit, name: name}
+		case commit != found.commit:
+			found.passedOver = name
 		}
-		found = cmp.Or(found, commit)
 	}
-	switch {
-	case found != "":
-		return found, nil
-	case ref == "HEAD":
-		return "", errors.New("the repository is empty or has no default branch. Push a commit, or set ref")
-	default:
-		return "", errors.New("the repository has no branch or tag of that name. A commit ID must be given whole")
-	}
+	return found
 }
 
-// list asks the remote for names, and returns object IDs by name.
-func (s source) list(ctx context.Context, names []string) (map[string]string, error) {
-	args := []string{"-c", "protocol.ext.allow=never", "-c", "credential.interactive=false", "ls-remote", "--", s.remote}
+// list asks the remote for names and for HEAD, and returns object IDs by name. It settles which
+// spelling of the remote the session goes on with.
+func (s *session) list(ctx context.Context, names []string) (map[string]string, error) {
+	patterns := []string{"HEAD"}
 	for _, name := range names {
-		args = append(args, name, name+"^{}")
+		patterns = append(patterns, name, name+"^{}")
 	}
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Env, cmd.WaitDelay = append(os.Environ(), unattended...), time.Second
-	detach(cmd)
-
-	output, err := cmd.Output()
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	switch {
-	// A shared SSH connection outlives git and keeps its pipes open.
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, errors.New("git gave no answer in time. Check that the host can be reached, or raise timeouts.read")
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case exited:
-		return nil, fmt.Errorf("git failed:\n\n%s\n\nCheck the address. Nothing is asked for here, so a private repository needs a credential helper, "+
-			"or an SSH agent and a known host key", s.redact(cmp.Or(strings.TrimSpace(string(exit.Stderr)), exit.Error())))
-	default:
-		return nil, fmt.Errorf("git must be installed and on PATH: %w", err)
-	}
-
-	listed := map[string]string{}
-	for line := range strings.Lines(string(output)) {
-		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); commitID.MatchString(id) {
-			listed[name] = id
+	var firstErr error
+	for _, remote := range s.spellings(ctx) {
+		output, err := s.git(ctx, append([]string{"ls-remote", "--", remote}, patterns...)...)
+		if firstErr = cmp.Or(firstErr, err); err != nil {
+			continue
 		}
+		s.remote = remote
+		listed := map[string]string{}
+		for line := range strings.Lines(output) {
+			if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); commitID.MatchString(id) {
+				listed[name] = id
+			}
+		}
+		return listed, nil
 	}
-	return listed, nil
+	return nil, firstErr
 }
 
-// redact also covers credentials that the user's own url.insteadOf settings add.
-func (s source) redact(text string) string {
-	text = urlUserInfo.ReplaceAllString(text, "://")
-	for _, secret := range s.secrets {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "(sensitive)")
-		}
+// spellings tries git@host:path as a module block does, and then as git alone does, for which the
+// path starts at the user's home. The second comes first if an insteadOf rule matches only that.
+func (s *session) spellings(ctx context.Context) []string {
+	isRewritten := func(remote string) bool {
+		rewritten, err := s.git(ctx, "ls-remote", "--get-url", "--", remote)
+		return err == nil && rewritten != remote
 	}
-	return strings.ToValidUTF8(text, "?")
+	switch {
+	case s.scpRemote == "":
+		return []string{s.remote}
+	case isRewritten(s.scpRemote) && !isRewritten(s.remote):
+		return []string{s.scpRemote, s.remote}
+	default:
+		return []string{s.remote, s.scpRemote}
+	}
 }
