@@ -33,7 +33,8 @@ func newComparison(t *testing.T) comparison {
 			backend = "remote"
 			config  = { hostname = %[1]q, organization = %[2]q, workspaces = { name = "app" } }
 		}`, env.Hostname, env.Organization))
-	c.setenv("HOME="+c.home, "XDG_CONFIG_HOME="+c.home+"/config", "XDG_DATA_HOME="+c.home+"/data", "TF_CLI_CONFIG_FILE=", "TERRAFORM_CONFIG=",
+	c.setenv("HOME="+c.home, "XDG_CONFIG_HOME="+c.home+"/config", "XDG_DATA_HOME="+c.home+"/data",
+		"TF_CLI_CONFIG_FILE=", "TERRAFORM_CONFIG=",
 		"SSL_CERT_FILE="+env.CACertFile, "TFE_CA_CERT_FILE="+env.CACertFile, "no_proxy=127.0.0.1")
 	return c
 }
@@ -84,8 +85,8 @@ func (c comparison) agreedToken(args ...string) string {
 func TestTokensAndHostBlocksRankAsInTheCLI(t *testing.T) {
 	c := newComparison(t)
 	for _, name := range []string{
-		".terraformrc", ".tofurc", ".terraform.d/a.tfrc", ".terraform.d/credentials.tfrc.json", ".terraform.d/z.tfrc", ".terraform.d/z.tfrc.old",
-		"config/opentofu/tofurc", "config/opentofu/credentials.tfrc.json",
+		".terraformrc", ".tofurc", ".terraform.d/a.tfrc", ".terraform.d/credentials.tfrc.json", ".terraform.d/z.tfrc",
+		".terraform.d/z.tfrc.old", "config/opentofu/tofurc", "config/opentofu/credentials.tfrc.json",
 	} {
 		c.writeConfig(name)
 	}

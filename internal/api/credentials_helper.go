@@ -61,7 +61,8 @@ func (h *credentialsHelper) program(cli cliKind) string {
 
 // newestIn goes by the version at the end of a name. A name without one is the oldest.
 func (h *credentialsHelper) newestIn(folders []string) (program string) {
-	pattern := regexp.MustCompile(`(?i)^terraform-credentials-` + regexp.QuoteMeta(strings.ToValidUTF8(h.name, "?")) + `(?:_v(.*?)(?:_x.*)?)?(?:\.exe)?$`)
+	name := regexp.QuoteMeta(strings.ToValidUTF8(h.name, "?"))
+	pattern := regexp.MustCompile(`(?i)^terraform-credentials-` + name + `(?:_v(.*?)(?:_x.*)?)?(?:\.exe)?$`)
 	var newest *version.Version
 	for _, plugins := range folders {
 		for _, folder := range []string{plugins, filepath.Join(plugins, runtime.GOOS+"_"+runtime.GOARCH)} {

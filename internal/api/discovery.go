@@ -26,7 +26,8 @@ func discover(ctx context.Context, s *sender, hostname string) (*url.URL, error)
 		return base, err
 	}
 	return nil, errors.New("it does not offer the tfe.v2 service, so it is not HCP Terraform or Terraform Enterprise. " +
-		"Check the provider's hostname and TFE_HOSTNAME. If a proxy hides the discovery document, give tfe.v2 in a host block of the CLI configuration")
+		"Check the provider's hostname and TFE_HOSTNAME. " +
+		"If a proxy hides the discovery document, give tfe.v2 in a host block of the CLI configuration")
 }
 
 // configuredServices returns the host block that the CLI would use, and its file.

@@ -150,7 +150,8 @@ func (rules ignoreRules) warnings() []string {
 	for _, rule := range rules {
 		if strings.Contains(neededEscape.ReplaceAllString(rule.text, ""), `\`) {
 			warnings = append(warnings, fmt.Sprintf("Line %d of %s, %s, has a backslash, so it may match nothing. "+
-				"A backslash only makes the next character plain text. Separate folders with /, on Windows too.", rule.line, ignoreFile, rule.text))
+				"A backslash only makes the next character plain text. Separate folders with /, on Windows too.",
+				rule.line, ignoreFile, rule.text))
 		}
 	}
 	return warnings

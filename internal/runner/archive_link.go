@@ -30,7 +30,8 @@ func (w walker) addLink(ctx context.Context, link place) error {
 		if err != nil {
 			return err
 		}
-		return w.listed.add(entry{Header: tar.Header{Typeflag: tar.TypeSymlink, Name: link.name, Linkname: filepath.ToSlash(relative), Mode: 0o777}})
+		header := tar.Header{Typeflag: tar.TypeSymlink, Name: link.name, Linkname: filepath.ToSlash(relative), Mode: 0o777}
+		return w.listed.add(entry{Header: header})
 	}
 
 	// No cause is wrapped: a missing target must not pass for a missing folder.

@@ -32,7 +32,8 @@ func TestFollowedLinksGiveWhatTheCLIUploads(t *testing.T) {
 		t.Errorf("the upload holds %v, but the CLI's holds %v", ours.Paths, want)
 	}
 	copied := folderOf(t, map[string]string{
-		"main.tf": "main", "inside.tf": "-> main.tf", "shared.tf": "shared", "chain.tf": "shared", "modules/net/main.tf": "net", ignoreFile: "*.log",
+		"main.tf": "main", "inside.tf": "-> main.tf", "shared.tf": "shared", "chain.tf": "shared",
+		"modules/net/main.tf": "net", ignoreFile: "*.log",
 	})
 	if want := hashOf(t, Directory(copied, false)); ours.Hash != want {
 		t.Errorf("the hash is %s, but that of a copy is %s", ours.Hash, want)

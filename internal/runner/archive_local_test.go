@@ -50,7 +50,9 @@ func TestOnlyARuleThatNamesALocalFileUploadsIt(t *testing.T) {
 		broad + "!.git/HEAD":              ".git/HEAD",
 		broad + "!terraform-provider-x_*": ".terraform-prod/providers/" + providerPath,
 	} {
-		files := map[string]string{ignoreFile: rules, "stack/main.tf": "", "stack/pulled.json": stateText, "stack/saved": zipOf(t, "tfplan", "tfstate")}
+		files := map[string]string{
+			ignoreFile: rules, "stack/main.tf": "", "stack/pulled.json": stateText, "stack/saved": zipOf(t, "tfplan", "tfstate"),
+		}
 		for _, name := range []string{
 			"terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.17.backup", ".terraform.tfstate.lock.info", "prod.tfstate",
 			"terraform.tfstate.d/dev/terraform.tfstate", ".git/HEAD", ".git/config", "sub/.git", ".terraform/environment",
@@ -58,7 +60,8 @@ func TestOnlyARuleThatNamesALocalFileUploadsIt(t *testing.T) {
 		} {
 			files["stack/"+name] = ""
 		}
-		got := slices.DeleteFunc(filesIn(t, folderOf(t, files)), func(name string) bool { return name == ignoreFile || name == "stack/main.tf" })
+		isCode := func(name string) bool { return name == ignoreFile || name == "stack/main.tf" }
+		got := slices.DeleteFunc(filesIn(t, folderOf(t, files)), isCode)
 		if got := strings.ReplaceAll(strings.Join(got, " "), "stack/", ""); got != want {
 			t.Errorf("%q uploads %q, want %q", rules, got, want)
 		}
@@ -76,7 +79,8 @@ func TestStateAndPlansAreKnownByContent(t *testing.T) {
 		`{"meta":{},"encrypted_data":` + long + `}`:                                      savedPlan,
 		`{"format_version":"1.2","terraform_version":"1.11.0","variables":` + long + `}`: shownAsJSON,
 		"": {}, "{": {}, "PK\x03\x04": {}, zipOf(t, "tfplan.md"): {}, zipOf(t, "index.js"): {}, "# " + stateText: {},
-		`{"lineage":"a","outputs":[]}`: {}, `{"variable":{"serial":{},"lineage":{}}}`: {}, `{"terraform_version":"1.11.0","variables":{}}`: {},
+		`{"lineage":"a","outputs":[]}`: {}, `{"variable":{"serial":{},"lineage":{}}}`: {},
+		`{"terraform_version":"1.11.0","variables":{}}`: {},
 	} {
 		if got, err := kindByContent(strings.NewReader(content)); got != want || err != nil {
 			t.Errorf("%.80q is %+v, %v; want %+v", content, got, err, want)
@@ -86,7 +90,8 @@ func TestStateAndPlansAreKnownByContent(t *testing.T) {
 
 func TestFollowedLinksBringNothingLocal(t *testing.T) {
 	contents := contentsOf(t, following(t, map[string]string{
-		"prod/main.tf": "", "prod/notes.txt": "-> ../terraform.tfstate", "prod/bin": "-> ../.terraform/providers", "prod/other": "-> ../other",
+		"prod/main.tf": "", "prod/notes.txt": "-> ../terraform.tfstate", "prod/bin": "-> ../.terraform/providers",
+		"prod/other":        "-> ../other",
 		"terraform.tfstate": stateText, ".terraform/providers/" + providerPath: "", "other/terraform.tfstate": "", "other/.git/config": "",
 	}))
 	if !slices.Equal(contents.Paths, []string{"main.tf"}) || !strings.Contains(strings.Join(contents.Warnings, ""), `"notes.txt" (state)`) {
@@ -125,18 +130,21 @@ func TestWarningsNameWhatMaySurprise(t *testing.T) {
 
 // State holds these hashes. A release that changed one would replace the upload, and start a run.
 func TestReleasedHashesStand(t *testing.T) {
+	const named = "!terraform.tfstate\n!.terraform/providers/\n!.terraform/modules/"
 	for rules, want := range map[string]string{
 		"":                                "30792330ef76e8fe0e3d85d9a3ff2c3aa813bf615e48a5c9ae88641101261ff2",
 		"*.md\nlambda/\n!lambda/code.zip": "c9ab6976f1acdc769dbbb95a4bff532f5e5d623f7066f873d11c460f938b4a4f",
 		"*\n!*.tf":                        "0dc6bfb0fa065d8763dc2ada1215833177f2ebe94ee9547c65a82fe9d4b6eac6",
-		"!terraform.tfstate\n!.terraform/providers/\n!.terraform/modules/": "1f857238e3bdb28af65a3870c4373ccdaac211ea10d704d35b87e6b43c022acd",
-		"lambda\\code.zip\n**.tfvars":                                      "da5c181a19bca41227a4f82cd1609dfc9cf94bdaf99a9f1dd56572e70a0bcc03",
+		named:                             "1f857238e3bdb28af65a3870c4373ccdaac211ea10d704d35b87e6b43c022acd",
+		"lambda\\code.zip\n**.tfvars":     "da5c181a19bca41227a4f82cd1609dfc9cf94bdaf99a9f1dd56572e70a0bcc03",
 	} {
 		dir := folderOf(t, map[string]string{
 			ignoreFile: rules, "main.tf": "a", "main.tf.json": `{"locals":{}}`, "run.sh": "b", "README.md": "c", "é/prod.tfvars": "d",
-			"lambda/code.zip": "PK\x03\x04", ".terraform.lock.hcl": "e", "terraform.d/plugins/" + providerPath: "f", "backend.tfstate.tf": "g",
-			"link.tf": "-> main.tf", "é/absolute": "-> ROOT/lambda", "dangling": "-> made/later",
-			"terraform.tfstate": stateText, ".terraform/providers/" + providerPath: "h", ".terraform/modules/net/main.tf": "i", ".git/HEAD": "j",
+			"lambda/code.zip": "PK\x03\x04", ".terraform.lock.hcl": "e", "terraform.d/plugins/" + providerPath: "f",
+			"backend.tfstate.tf": "g",
+			"link.tf":            "-> main.tf", "é/absolute": "-> ROOT/lambda", "dangling": "-> made/later",
+			"terraform.tfstate": stateText, ".terraform/providers/" + providerPath: "h",
+			".terraform/modules/net/main.tf": "i", ".git/HEAD": "j",
 		})
 		succeed(t, os.Chmod(filepath.Join(dir, "run.sh"), 0o755))
 		for _, follow := range []bool{false, true} {

@@ -27,5 +27,6 @@ func (m *manifest) checkWorkingDirectory(given string) error {
 		return nil
 	}
 	return fmt.Errorf("%w, %q, so every run would fail and nothing was uploaded. A run looks for that path inside the upload. "+
-		"Upload the folder that holds %s, and check that %s keeps it; or unset working_directory", ErrNoWorkingDirectory, given, folder, ignoreFile)
+		"Upload the folder that holds %s, and check that %s keeps it; or unset working_directory",
+		ErrNoWorkingDirectory, given, folder, ignoreFile)
 }

@@ -27,7 +27,8 @@ func mismatched(diags *diag.Diagnostics, err error) bool {
 		diags.AddAttributeError(path.Root("expected_hash"), "The code is not what was expected", fmt.Sprintf(
 			"Its hash is %s, but expected_hash is %s, so nothing was uploaded.\n\n"+
 				"If the files changed after the plan was made, plan and review again, or restore them. "+
-				"Otherwise, check that the hash was taken with the same source_dir and follow_symlinks.", mismatch.Actual, mismatch.Expected))
+				"Otherwise, check that the hash was taken with the same source_dir and follow_symlinks.",
+			mismatch.Actual, mismatch.Expected))
 	}
 	return ok
 }

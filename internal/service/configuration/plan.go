@@ -96,7 +96,8 @@ func checkedHash(ctx context.Context, config model, resp *resource.ModifyPlanRes
 	case config.SourceDir.IsNull():
 		resp.Diagnostics.AddAttributeError(path.Root("files"), "Invalid files", tfkit.Sentence(err))
 	default:
-		resp.Diagnostics.AddAttributeError(path.Root("source_dir"), "Cannot upload the folder "+config.SourceDir.String(), tfkit.Sentence(err))
+		resp.Diagnostics.AddAttributeError(path.Root("source_dir"),
+			"Cannot upload the folder "+config.SourceDir.String(), tfkit.Sentence(err))
 	}
 	return contents.Hash
 }

@@ -34,7 +34,8 @@ func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest
 		resp.Diagnostics.AddAttributeError(path.Root(argument), "Cannot upload "+what, tfkit.Sentence(err))
 		return
 	}
-	if mismatched(&resp.Diagnostics, err) || tfkit.Failed(&resp.Diagnostics, "upload", what+" to workspace "+plan.WorkspaceID.ValueString(), err) {
+	what += " to workspace " + plan.WorkspaceID.ValueString()
+	if mismatched(&resp.Diagnostics, err) || tfkit.Failed(&resp.Diagnostics, "upload", what, err) {
 		return
 	}
 	plan.ID, plan.ContentHash = types.StringValue(uploaded.ID), types.StringValue(uploaded.Hash)

@@ -61,7 +61,8 @@ func (*versionResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"id":           tfkit.StableString("ID of the configuration version."),
 			"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace.", tfkit.ID("ws-"))),
 			"source_dir": tfkit.OptionalString("Folder to upload. Set exactly one of `source_dir` and `files`. Its `.terraformignore` is honoured, and "+
-				"`.git`, `.terraform`, state and saved plans [are left out](../guides/uploads.md). It must hold the workspace's `working_directory`. "+
+				"`.git`, `.terraform`, state and saved plans [are left out](../guides/uploads.md). "+
+				"It must hold the workspace's `working_directory`. "+
 				"Editing a file plans a replacement; touching or re-cloning it does not. Defaults to none."+replaces,
 				stringvalidator.LengthAtLeast(1), stringvalidator.ConflictsWith(path.MatchRoot("files"))),
 			"follow_symlinks": tfkit.Bool(followSymlinksDescription+replaces, false),

@@ -31,16 +31,19 @@ type sourceModel struct {
 
 func (*sourceDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Shows what `hcptf_configuration_version` would upload from a folder, and gives the hash for its `expected_hash`. " +
-			"A saved plan keeps that hash, so its apply refuses files that were edited since. It sends no request.",
+		MarkdownDescription: "Shows what `hcptf_configuration_version` would upload from a folder, " +
+			"and gives the hash for its `expected_hash`. A saved plan keeps that hash, so its apply refuses files that were " +
+			"edited since. It sends no request.",
 		Attributes: map[string]schema.Attribute{
 			"source_dir": schema.StringAttribute{
 				Required:            true,
 				MarkdownDescription: "Folder to read. It must exist and hold a file.",
 				Validators:          []validator.String{stringvalidator.LengthAtLeast(1)},
 			},
-			"follow_symlinks": schema.BoolAttribute{Optional: true, MarkdownDescription: followSymlinksDescription + " Defaults to `false`."},
-			"content_hash":    tfkit.Result(types.StringType, "SHA-256 of the names, content, link targets and executable bits."),
+			"follow_symlinks": schema.BoolAttribute{
+				Optional: true, MarkdownDescription: followSymlinksDescription + " Defaults to `false`.",
+			},
+			"content_hash": tfkit.Result(types.StringType, "SHA-256 of the names, content, link targets and executable bits."),
 			"paths": tfkit.Result(tfkit.StringListType,
 				"The files and links that would be uploaded, sorted, relative to `source_dir` and with forward slashes."),
 		},
@@ -62,6 +65,10 @@ func (*sourceDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 		return
 	}
 	warnOfContents(&resp.Diagnostics, config.SourceDir, contents)
+	for i, name := range contents.Paths {
+		// A file's name may be any bytes, but Terraform's strings are UTF-8.
+		contents.Paths[i] = strings.ToValidUTF8(name, "\uFFFD")
+	}
 	config.ContentHash, config.Paths = types.StringValue(contents.Hash), tfkit.StringList(contents.Paths)
 	resp.Diagnostics.Append(resp.State.Set(ctx, &config)...)
 }
@@ -69,6 +76,7 @@ func (*sourceDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 // warnOfContents names the folder in the title, because the CLI folds warnings of one title together.
 func warnOfContents(diags *diag.Diagnostics, dir types.String, contents runner.Contents) {
 	if len(contents.Warnings) > 0 {
-		diags.AddAttributeWarning(path.Root("source_dir"), "Check what is uploaded from "+dir.String(), strings.Join(contents.Warnings, "\n\n"))
+		diags.AddAttributeWarning(path.Root("source_dir"),
+			"Check what is uploaded from "+dir.String(), strings.Join(contents.Warnings, "\n\n"))
 	}
 }

@@ -62,7 +62,8 @@ func TestSavedPlanRefusesCodeThatWasEditedSince(t *testing.T) {
 		cli.Plan("-out=saved").OK().Planned(map[string]string{address: action})
 		cli.WriteFile("code/main.tf", "# edited")
 		env.ExpectNoWrites(func() {
-			refused := cli.Run("apply", "-json", "saved").Fails("The code is not what was expected", "expected_hash =", "nothing was uploaded")
+			refused := cli.Run("apply", "-json", "saved").
+				Fails("The code is not what was expected", "expected_hash =", "nothing was uploaded")
 			acctest.Equal(t, "an inconsistent plan", strings.Contains(refused.Output, "inconsistent"), false)
 		})
 		acctest.Equal(t, "versions", len(env.API.List("workspaces/"+workspace+"/configuration-versions")), versions)
@@ -94,7 +95,9 @@ func TestFollowSymlinksUploadsWhatSourceShows(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	workspace := env.API.CreateWorkspace("app")
 	cli := env.CLI()
-	acctest.WriteFiles(t, cli.Dir, map[string]string{"code/main.tf": "", "code/a.log": "", "code/.terraformignore": "*.log", "common/shared.tf": ""})
+	acctest.WriteFiles(t, cli.Dir, map[string]string{
+		"code/main.tf": "", "code/a.log": "", "code/.terraformignore": "*.log", "common/shared.tf": "",
+	})
 	acctest.Must(t, os.Symlink("../common/shared.tf", filepath.Join(cli.Dir, "code/shared.tf")))
 	cli.Write(source(inFolder(cli))).Plan().Fails(`link "shared.tf"`, "follow_symlinks = true")
 	acctest.Equal(t, "requests", len(env.Requests()), 0)

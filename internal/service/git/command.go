@@ -15,7 +15,9 @@ import (
 )
 
 // unattended turns off each way in which git and its helpers ask a person.
-var unattended = []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=never"}
+var unattended = []string{
+	"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=never",
+}
 
 var (
 	// ofAnotherRepository matches what a Git hook that runs Terraform would pass on, and what changes the meaning of paths.
@@ -81,7 +83,8 @@ func isRefusal(err error) bool {
 
 // git runs a command, with no shell, and returns what it printed.
 func (s *session) git(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "protocol.ext.allow=never", "-c", "credential.interactive=false"}, args...)...)
+	settings := []string{"-c", "protocol.ext.allow=never", "-c", "credential.interactive=false"}
+	cmd := exec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Env, cmd.WaitDelay = s.env, time.Second
 	detach(cmd)
 

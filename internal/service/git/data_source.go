@@ -37,25 +37,27 @@ type model struct {
 
 func (*revisionDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Resolves a Git branch or tag to a commit, so that a push plans exactly one run. It calls `git` with your own " +
-			"credential helpers and SSH settings. It never prompts, so askpass programs are not used.",
+		MarkdownDescription: "Resolves a Git branch or tag to a commit, so that a push plans exactly one run. " +
+			"It calls `git` with your own credential helpers and SSH settings. It never prompts, so askpass programs are not used.",
 		Attributes: map[string]schema.Attribute{
 			"source": schema.StringAttribute{
 				Required: true,
 				MarkdownDescription: "A Git URL, or a Git source as a `module` block takes it: `git::https://…`, `git::ssh://…`, " +
-					"`git@example.com:org/repo.git`, `github.com/org/repo` or `bitbucket.org/org/repo`, with an optional `//folder` and `?ref=`.",
+					"`git@example.com:org/repo.git`, `github.com/org/repo` or `bitbucket.org/org/repo`, " +
+					"with an optional `//folder` and `?ref=`.",
 			},
 			"ref": schema.StringAttribute{
 				Optional: true,
-				MarkdownDescription: "A branch, a tag, a fuller name such as `tags/v1` or `refs/heads/main`, a commit ID, or a step from one, " +
-					"such as `main~1`. Without `paths`, a whole commit ID is returned unchecked. " +
+				MarkdownDescription: "A branch, a tag, a fuller name such as `tags/v1` or `refs/heads/main`, a commit ID, " +
+					"or a step from one, such as `main~1`. Without `paths`, a whole commit ID is returned unchecked. " +
 					"Defaults to the `?ref=` of `source`, and then to the default branch.",
 				Validators: []validator.String{tfkit.Rule(refExpectation, isRef)},
 			},
 			"paths": schema.ListAttribute{
 				Optional: true, ElementType: types.StringType,
-				MarkdownDescription: "Files and folders, from the top of the repository and without wildcards. `commit` is then the last one " +
-					"that touched any of them, so other commits start no run. Defaults to `[]`, with which every commit counts.",
+				MarkdownDescription: "Files and folders, from the top of the repository and without wildcards. " +
+					"`commit` is then the last one that touched any of them, so other commits start no run. " +
+					"Defaults to `[]`, with which every commit counts.",
 				Validators: tfkit.ListOf(tfkit.Rule(pathExpectation, isPath)),
 			},
 			"timeouts": timeoutsAttribute(ctx),
@@ -116,7 +118,8 @@ func (*revisionDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	}
 	if found.passedOver != "" {
 		resp.Diagnostics.AddWarning("Ambiguous ref "+what, fmt.Sprintf(
-			"It is taken for %q, as in a module block, but %q points to another commit. Write one of the two.", found.name, found.passedOver))
+			"It is taken for %q, as in a module block, but %q points to another commit. Write one of the two.",
+			found.name, found.passedOver))
 	}
 	if len(found.absentPaths) > 0 {
 		resp.Diagnostics.AddAttributeWarning(path.Root("paths"), "Paths are missing from "+what,

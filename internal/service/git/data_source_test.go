@@ -47,7 +47,8 @@ func TestResolvesBranchesAndTags(t *testing.T) {
 
 	cli.Write(revision("name", repo.URL(), `ref = "mian"`)+revision("step", repo.URL(), `ref = "main~9"`)+
 		revision("empty", acctest.NewRepository(t).URL(), "")+revision("absent", repo.URL()+"/absent", "")).Plan().
-		Fails("no branch or tag of that name", "names no single commit", "is empty or has no default branch", "does not appear to be a git repository")
+		Fails("no branch or tag of that name", "names no single commit", "is empty or has no default branch",
+			"does not appear to be a git repository")
 	cli.Write(revision("option", repo.URL(), `ref = "--all"`)+revision("helper", "ext::true", "")).Plan().Fails("Invalid ref", "Invalid source")
 }
 
