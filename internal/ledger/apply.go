@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -79,21 +80,29 @@ const (
 	Yield
 	// Stay keeps the object in state, because the address that was to take it has failed.
 	Stay
+	// Doubt forgets a deposed object, because nothing tells whether its successor is the same object.
+	Doubt
 )
 
 // Judge decides a delete. The caller must keep creates of that name out until it is done.
 func (l *Ledger) Judge(object Object, ticket Ticket) Verdict {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if ticket.Serial != "" {
-		if planned := l.takeNote(object.ID); slices.Contains(planned.Serials, ticket.Serial) {
-			ticket.Reason = planned.Reason
-		}
+	planned := l.takeNote(object.ID)
+	// The CLI plans the deletion of a deposed object anew during the apply, and drops the first ticket.
+	deposed := slices.Contains(l.serialsOf(object.ID), ticket.Serial)
+	if deposed {
+		l.dropNote(object.ID)
+	}
+	if deposed || slices.Contains(planned.Serials, ticket.Serial) {
+		ticket.Reason = cmp.Or(planned.Reason, ticket.Reason)
 	}
 	succeeded, tried := l.created[object.key()]
 	switch {
 	case l.claimed[object.ID] || ticket.Reason == Held:
 		return Yield
+	case deposed && len(planned.Serials) == 0 && ticket.Reason == "" && object.Name != "":
+		return Doubt
 	case ticket.Reason != Claimed || succeeded: // The create has an object of its own.
 		return Proceed
 	case tried:

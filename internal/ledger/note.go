@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// note carries a pairing from the plan to the apply, through the CLI's data directory. The
+// note carries a deletion and its pairing from the plan to the apply, through the CLI's data directory. The
 // protocol lets a plan tell only a deletion, and only before it answers. Without the note, the
 // two addresses still meet through the ticket or during the apply; see the guide to renaming.
 type note struct {
@@ -43,8 +43,10 @@ func (l *Ledger) takeNote(id string) note {
 		if content, err := os.ReadFile(file); err == nil && time.Since(info.ModTime()) < noteLifetime {
 			_ = json.Unmarshal(content, &n) // A damaged note counts as none.
 		}
-		_ = os.Remove(file)
+		l.dropNote(id)
 	}
 	l.notes[id] = n
 	return n
 }
+
+func (l *Ledger) dropNote(id string) { _ = os.Remove(l.noteFile(id)) }

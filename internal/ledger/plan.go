@@ -62,6 +62,8 @@ func (l *Ledger) PlanDelete(ctx context.Context, object Object) Ticket {
 	for _, name := range watched {
 		l.deletions[name] = append(l.deletions[name], d)
 	}
+	l.takeNote(d.ID) // It is stale, unless this is the apply; see Judge.
+	l.noteDeletions(d.ID)
 	l.pair(d)
 	l.mu.Unlock()
 
@@ -133,12 +135,19 @@ func (l *Ledger) pair(d *deletion) (late bool) {
 	}
 	l.reasons[d.ID] = d.Reason
 	l.pairedLate[d.ID] = l.pairedLate[d.ID] || d.answered
-	given := note{Reason: d.Reason}
-	for _, same := range l.deletions[d.ID] {
-		if same.ID == d.ID {
-			given.Serials = append(given.Serials, same.Serial)
+	l.noteDeletions(d.ID)
+	return l.pairAll(d.ID) || d.answered
+}
+
+func (l *Ledger) noteDeletions(id string) {
+	l.writeNote(id, note{Reason: l.reasons[id], Serials: l.serialsOf(id)})
+}
+
+func (l *Ledger) serialsOf(id string) (serials []string) {
+	for _, d := range l.deletions[id] {
+		if d.ID == id {
+			serials = append(serials, d.Serial)
 		}
 	}
-	l.writeNote(d.ID, given)
-	return l.pairAll(d.ID) || d.answered
+	return serials
 }

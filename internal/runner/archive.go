@@ -25,13 +25,11 @@ var ErrNoFiles = errors.New("there are no files to upload")
 
 // Code is what an upload holds. Make one with Directory or Files.
 type Code struct {
-	list         func(context.Context, *manifest) error
-	expectedHash string
-	// knownAs is other code that stands for this one when a run is compared with a preview.
-	knownAs          *Code
 	list             func(context.Context, *manifest) error
 	expectedHash     string
 	workingDirectory string
+	// knownAs is other code that stands for this one when a run is compared with a preview.
+	knownAs *Code
 }
 
 // Expecting returns code that gives a *MismatchError, and is not uploaded, unless it has that hash. Blank expects nothing.

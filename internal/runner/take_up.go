@@ -154,3 +154,22 @@ func (j *job) isAbandoned(ctx context.Context, run api.Run) bool {
 	wantsPerson := o.manual || run.AwaitsOverride()
 	return !wantsPerson || o.mark == j.origin.mark || o.from == j.origin.from
 }
+
+// LostUpload finds the upload of code that an earlier process made, ran and never recorded. With a
+// new one, the run would not be taken up but repeated. Its ID is blank if there is none.
+func LostUpload(ctx context.Context, client *api.Client, w api.Workspace, code Code) (Uploaded, error) {
+	run, err := client.CurrentRun(ctx, w)
+	o := originOf(run)
+	if err != nil || o.purpose != forRecord || o.code == "" || api.RunFailed(run.Status) || client.CreatedHere(run.ID) ||
+		run.ConfigurationVersionID != w.CurrentConfigurationVersionID {
+		return Uploaded{}, err
+	}
+	hash, err := code.Hash(ctx)
+	if err != nil || codeTag(hash) != o.code {
+		return Uploaded{}, err
+	}
+	if found, err := noteOn(ctx, client, run.ID); found != unrecorded {
+		return Uploaded{}, err
+	}
+	return Uploaded{ID: run.ConfigurationVersionID, Hash: hash}, nil
+}

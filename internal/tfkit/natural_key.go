@@ -164,6 +164,10 @@ func (s Subject) Delete(ctx context.Context, op Operation, req resource.DeleteRe
 		remove()
 	case ledger.Yield:
 		s.WarnOfYield(&resp.Diagnostics)
+	case ledger.Doubt:
+		resp.Diagnostics.AddWarning("Left "+s.Label+" as it is", "It was deposed by a create_before_destroy that did not finish, and its "+
+			"successor may be the very same object. The plan noted which in the .terraform folder, but this apply does not have that folder. "+
+			"The deposed one is forgotten. If no resource manages the object now, delete it yourself.")
 	case ledger.Stay:
 		resp.Diagnostics.AddError("Cannot hand over "+s.Label,
 			"The address that was to take it over has failed, so it was not deleted, and stays at its old address. "+MovedBlock)

@@ -151,21 +151,11 @@ func (w *world) checkRuns(s step) {
 				w.t.Errorf("a revision was applied twice for no reason: %s repeats %s", r, earlier.id)
 			}
 			if r.built() {
-				w.mayRepeat[r.record] = r.record != "module" && w.lostFromState(r.versionID)
+				w.mayRepeat[r.record] = false
 			}
 			w.applied[id] = append(w.applied[id], r)
 		}
 	}
-}
-
-// lostFromState reports whether a kill lost an upload, as it does where state is saved only now and then: OpenTofu,
-// and any remote backend. The next apply uploads again, and the new version's ID is a changed key of the run.
-func (w *world) lostFromState(versionID string) bool {
-	if w.cli.State()[w.config.address("code")].ID() == versionID {
-		return false
-	}
-	w.tally.add("runs whose upload a kill lost from state")
-	return true
 }
 
 // lastOfRecord returns a record's latest run, unless a destroy or a failed attempt has undone it since.

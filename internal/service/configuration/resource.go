@@ -44,10 +44,15 @@ func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest
 
 // upload reads the working directory now and not in the plan, since the same apply may change it.
 func (r *versionResource) upload(ctx context.Context, plan model, code runner.Code) (runner.Uploaded, error) {
-	workspace, err := r.Client.WorkspaceStatus(ctx, plan.WorkspaceID.ValueString())
+	workspace, err := r.Client.WorkspaceWithRun(ctx, plan.WorkspaceID.ValueString(), "", "")
 	// The upload has the better account of a workspace that is not found.
 	if err != nil && !errors.Is(err, api.ErrNotFound) {
 		return runner.Uploaded{}, err
+	}
+	if !plan.Speculative.ValueBool() {
+		if lost, err := runner.LostUpload(ctx, r.Client, workspace, code); err != nil || lost.ID != "" {
+			return lost, err
+		}
 	}
 	return runner.Upload(ctx, r.Client, plan.WorkspaceID.ValueString(), code.RunIn(workspace.WorkingDirectory), plan.Speculative.ValueBool())
 }

@@ -82,7 +82,7 @@ func (m planModel) proposal(ctx context.Context, w api.Workspace, call rootmodul
 		TargetAddrs: tfkit.Strings(m.TargetAddrs), ReplaceAddrs: tfkit.Strings(m.ReplaceAddrs), Always: m.Always.ValueBool(),
 	}
 	given := func(code runner.Code) func([]string) (runner.Code, error) {
-		return func([]string) (runner.Code, error) { return code, nil }
+		return func([]string) (runner.Code, error) { return code.RunIn(w.WorkingDirectory), nil }
 	}
 	switch {
 	case !m.SourceDir.IsNull():
