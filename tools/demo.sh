@@ -30,11 +30,13 @@ step() {
 	printf '\n== %s\n' "$1"
 	shift
 	echo "\$ $(basename "$CLI") $*"
-	if ! "$CLI" "$@" -no-color >step.log 2>&1; then
+	command=$1
+	shift
+	if ! "$CLI" "$command" -no-color "$@" >step.log 2>&1; then
 		cat step.log >&2
 		exit 1
 	fi
-	grep -E 'complete after|complete!|^No changes|^app_|^Warning: This plan|must be replaced|successfully initialized' step.log
+	grep -E 'complete after|complete!|^No changes|^app_|^Warning: (This plan|Plan in)|^  - replace |must be replaced|successfully initialized' step.log
 }
 
 step "Install the provider" init
@@ -45,4 +47,21 @@ step "A new revision starts one new run" apply -auto-approve -var revision=2
 	echo "Expected exactly one new run." >&2
 	exit 1
 }
+
+deploy() {
+	sed "s/shop:[0-9.]*/shop:$1/" code/app/main.tf >edited && mv edited code/app/main.tf
+}
+deploy 2.0
+step "After an edit to the app's code, the plan names what its run will replace" plan -var revision=2 -out=reviewed
+grep -q 'replace terraform_data.deployment' step.log
+
+printf '\n== The saved plan refuses code that was edited after the review\n$ %s apply reviewed\n' "$(basename "$CLI")"
+deploy 6.6
+if "$CLI" apply -no-color reviewed >step.log 2>&1 || ! grep 'code is not what was reviewed' step.log; then
+	cat step.log >&2
+	exit 1
+fi
+deploy 2.0
+step "With the edit undone, review again" plan -var revision=2 -out=reviewed
+step "The apply does what was reviewed" apply reviewed
 step "One destroy empties the workspaces in reverse order, then deletes them" destroy -auto-approve -var revision=2

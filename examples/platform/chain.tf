@@ -54,11 +54,19 @@ resource "hcptf_teardown" "app" {
   depends_on   = [hcptf_variable.endpoint, hcptf_configuration_version.component]
 }
 
+# The outer plan shows what the app's run will do, and approved_plan holds the run to that.
+data "hcptf_plan" "app" {
+  workspace  = "platform-app"
+  source_dir = "${path.module}/code/app"
+  revision   = var.revision
+}
+
 resource "hcptf_run" "app" {
   workspace_id             = hcptf_workspace.component["app"].id
   configuration_version_id = hcptf_configuration_version.component["app"].id
   revision                 = var.revision
   triggers                 = { endpoint = hcptf_variable.endpoint.version_id }
+  approved_plan            = data.hcptf_plan.app.approval
   depends_on               = [hcptf_teardown.app]
 
   # A run that the trigger below queued would hold the workspace until someone confirmed it.

@@ -19,7 +19,7 @@ func approvedPlanAttribute() schema.StringAttribute {
 	return schema.StringAttribute{
 		Optional: true, WriteOnly: true,
 		MarkdownDescription: "The `approval` of an `hcptf_plan`. A run with other code, with a variable that was edited since, or with an " +
-			"address or action that was not shown is discarded, and the apply fails. It is write-only, so it never causes a change. " +
+			"address or action that was not shown is discarded, and the apply fails. State does not keep it, so it never causes a change. " +
 			"Defaults to no limit.",
 		Validators: []validator.String{tfkit.Rule("be the approval of an hcptf_plan data source", func(text string) bool {
 			_, ok := runner.ParseApproval(text)

@@ -12,7 +12,7 @@ import (
 const addressPattern = `((?:[^\s"]|"(?:[^"\\]|\\.)*")+)`
 
 var (
-	plainLine      = regexp.MustCompile(`^  # ` + addressPattern + ` (?:\(deposed object \w+\) )?(.+)$`)
+	plainLine      = regexp.MustCompile(`^  ?# ` + addressPattern + ` (?:\(deposed object \w+\) )?(.+)$`)
 	structuredLine = regexp.MustCompile(`^` + addressPattern + `: (Plan to .+|Drift detected .+)$`)
 	dataAddress    = regexp.MustCompile(`^(?:module\.[^.\[]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*data\.`)
 	// planEnd proves that the log is a whole plan, in words that are understood here.

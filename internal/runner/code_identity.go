@@ -20,15 +20,15 @@ func (c Code) KnownAs(other Code) Code {
 	return c
 }
 
-// identity is the hash by which the code is compared. hash is its own, or blank if that is not at hand.
-func (c Code) identity(ctx context.Context, hash string) (string, error) {
+// Identity is the hash by which a run's code is compared with a preview's.
+func (c Code) Identity(ctx context.Context) (string, error) {
 	switch {
 	case c.knownAs != nil:
 		return c.knownAs.Hash(ctx)
-	case hash == "":
-		return c.Hash(ctx)
+	case c.expectedHash != "": // Nothing else can be uploaded.
+		return c.expectedHash, nil
 	default:
-		return hash, nil
+		return c.Hash(ctx)
 	}
 }
 

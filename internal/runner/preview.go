@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 )
@@ -109,7 +108,7 @@ func (p *previewer) recordCode(ctx context.Context, last api.Run) error {
 	if err != nil {
 		return err
 	}
-	if p.Approval.Code, err = code.identity(ctx, ""); err != nil {
+	if p.Approval.Code, err = code.Identity(ctx); err != nil {
 		return err
 	}
 	p.code = &code
@@ -147,9 +146,6 @@ func (p *previewer) plan(ctx context.Context) error {
 		j.request.Keys = map[string]string{"code": p.Approval.Code}
 		j.request.Upload = func(ctx context.Context) (string, error) {
 			uploaded, err := Upload(ctx, j.client, j.Workspace.ID, *p.code, true)
-			if err == nil && knownIdentity(j.client, uploaded.ID) != p.Approval.Code {
-				err = errors.New("the code changed while it was being read")
-			}
 			return uploaded.ID, err
 		}
 	}

@@ -65,7 +65,7 @@ func Upload(ctx context.Context, client *api.Client, workspaceID string, code Co
 	if err != nil {
 		return Uploaded{}, err
 	}
-	identity, err := code.identity(ctx, hash)
+	identity, err := code.Expecting(hash).Identity(ctx)
 	if err != nil {
 		return Uploaded{}, err
 	}

@@ -7,10 +7,13 @@ resource "hcptf_configuration_version" "network" {
   files        = { "main.tf" = "resource \"terraform_data\" \"vpc\" {}" }
 }
 
-# terraform apply -invoke=action.hcptf_run.preview
-action "hcptf_run" "preview" {
+# Replaces one resource, with the code that was uploaded last. An invocation uploads nothing, so
+# it cannot preview an edit: the data source hcptf_plan does that.
+#
+# terraform apply -invoke=action.hcptf_run.rebuild
+action "hcptf_run" "rebuild" {
   config {
-    workspace_id = hcptf_workspace.network.id
-    type         = "plan"
+    workspace_id  = hcptf_workspace.network.id
+    replace_addrs = ["terraform_data.vpc"]
   }
 }

@@ -26,6 +26,7 @@ var expected = map[string]func(env *acctest.Env){
 	"data-sources/hcptf_ssh_key":             func(env *acctest.Env) { env.API.CreateSSHKey("private-modules") },
 	"data-sources/hcptf_variable_set":        func(env *acctest.Env) { env.API.CreateNamed("varsets", "Cloud credentials") },
 	"data-sources/hcptf_workspace":           func(env *acctest.Env) { env.API.CreateWorkspace("shared-network") },
+	"data-sources/hcptf_workspace_health":    func(env *acctest.Env) { env.API.CreateWorkspace("shared-network") },
 	"data-sources/hcptf_workspaces":          addProductionWorkspace,
 	"ephemeral-resources/hcptf_outputs":      applyDatabase,
 	"resources/hcptf_workspace_run_task":     func(env *acctest.Env) { env.API.CreateRunTask("scanner") },

@@ -66,7 +66,7 @@ func approvalOfNothing(ctx context.Context, proposal runner.Proposal) (approval 
 	}
 	code, err := proposal.Code(nil)
 	if err == nil {
-		approval.Code, err = code.Hash(ctx)
+		approval.Code, err = code.Identity(ctx)
 	}
 	return approval, err
 }
@@ -86,7 +86,12 @@ func (m planModel) proposal(ctx context.Context, w api.Workspace, call rootmodul
 	}
 	switch {
 	case !m.SourceDir.IsNull():
-		proposal.Code = given(runner.Directory(m.SourceDir.ValueString(), m.FollowSymlinks.ValueBool()))
+		code := runner.Directory(m.SourceDir.ValueString(), m.FollowSymlinks.ValueBool())
+		contents, err := code.Contents(ctx) // Its warnings are left to the resource that uploads the folder.
+		if err != nil {
+			diags.AddAttributeError(path.Root("source_dir"), "Cannot read the folder "+m.SourceDir.String(), tfkit.Sentence(err))
+		}
+		proposal.Code = given(code.Expecting(contents.Hash))
 	case !m.Files.IsNull():
 		proposal.Code = given(runner.Files(tfkit.StringsByKey(m.Files)))
 	case !m.Module.IsNull():

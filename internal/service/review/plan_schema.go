@@ -68,20 +68,20 @@ func (*planDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 		call[name] = attribute
 	}
 	attributes := map[string]schema.Attribute{
-		"source_dir": tfkit.OptionalString("Folder of code to plan, as for `hcptf_configuration_version`.", stringvalidator.LengthAtLeast(1)),
+		"source_dir": tfkit.OptionalString("Folder of code to plan, as for `hcptf_configuration_version`. Defaults to none.", stringvalidator.LengthAtLeast(1)),
 		"follow_symlinks": schema.BoolAttribute{
 			Optional: true, Validators: []validator.Bool{boolvalidator.AlsoRequires(path.MatchRoot("source_dir"))},
 			MarkdownDescription: "Upload what a link points to outside `source_dir`. Defaults to `false`.",
 		},
 		"files": schema.MapAttribute{
 			Optional: true, ElementType: types.StringType, Validators: []validator.Map{mapvalidator.SizeAtLeast(1), mapvalidator.NoNullValues()},
-			MarkdownDescription: "Files to plan, as content by relative path.",
+			MarkdownDescription: "Files to plan, as content by relative path. Defaults to none.",
 		},
 		"module": schema.SingleNestedAttribute{
 			Optional: true, Attributes: call,
-			MarkdownDescription: "A module to plan. Give each argument the value that it has in `hcptf_module`.",
+			MarkdownDescription: "A module to plan. Give each argument the value that it has in `hcptf_module`. Defaults to none.",
 		},
-		"configuration_version_id": tfkit.OptionalString("ID of uploaded code to plan.", tfkit.ID("cv-")),
+		"configuration_version_id": tfkit.OptionalString("ID of uploaded code to plan. Defaults to none.", tfkit.ID("cv-")),
 		"variables": schema.DynamicAttribute{
 			Optional: true, Validators: []validator.Dynamic{runkit.NamedValues()},
 			MarkdownDescription: "Object of the values that Terraform variables will have in the run, where the same apply sets them. " +

@@ -39,9 +39,7 @@ func forAction(attributes map[string]schema.Attribute) map[string]actionschema.A
 		required, text := attribute.IsRequired(), attribute.GetMarkdownDescription()
 		switch a := attribute.(type) {
 		case schema.StringAttribute:
-			restated[name] = actionschema.StringAttribute{
-				Required: required, Optional: !required, WriteOnly: a.WriteOnly, MarkdownDescription: text, Validators: a.Validators,
-			}
+			restated[name] = actionschema.StringAttribute{Required: required, Optional: !required, MarkdownDescription: text, Validators: a.Validators}
 		case schema.BoolAttribute:
 			restated[name] = actionschema.BoolAttribute{Optional: true, MarkdownDescription: text}
 		case schema.Int64Attribute:

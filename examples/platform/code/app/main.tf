@@ -3,7 +3,8 @@ variable "endpoint" {
 }
 
 resource "terraform_data" "deployment" {
-  input = "https://${var.endpoint}/shop"
+  input            = "https://${var.endpoint}/shop"
+  triggers_replace = "shop:1.0"
 }
 
 output "url" {
