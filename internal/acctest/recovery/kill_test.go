@@ -116,7 +116,8 @@ func TestAnAbandonedPlanIsDiscardedWhenAnythingHasChanged(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			config := func(value, revision, confirm string) string {
-				return f.in("hcptf_variable", "size", `key = "size"`, `category = "terraform"`, fmt.Sprintf("value = %q", value)) +
+				return f.in("hcptf_variable", "size", `key = "size"`, `category = "terraform"`, fmt.Sprintf("value = %q", value),
+					"adopt_existing = true") + // OpenTofu has not saved it by the time of the kill.
 					f.run(revision, "depends_on = [hcptf_variable.size]", fmt.Sprintf("confirm = %q", confirm))
 			}
 			cli := f.ProcessCLI().Write(config("old", "1", c.confirm))
