@@ -30,14 +30,29 @@ func (c *serverClock) observe(header http.Header, sent, received time.Time) {
 	c.least, c.most, c.known = least, most, true
 }
 
-// notBefore reports whether the server's timestamp falls at or after our moment.
-func (c *serverClock) notBefore(timestamp, moment time.Time) bool {
+// Age is how long ago the server gave a timestamp, by the server's clock.
+func (c *Client) Age(timestamp time.Time) time.Duration {
+	age := time.Since(timestamp)
+	if conn := c.connected.Load(); conn != nil && conn.sender != nil {
+		age += conn.sender.clock.lead()
+	}
+	return age
+}
+
+// lead is how far the server is ahead of us.
+func (c *serverClock) lead() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Clocks that may agree are taken to agree: that is far more precise than the header.
 	if c.least > 0 || c.most < 0 {
-		moment = moment.Add(c.least)
+		return c.least
 	}
+	return 0
+}
+
+// notBefore reports whether the server's timestamp falls at or after our moment.
+func (c *serverClock) notBefore(timestamp, moment time.Time) bool {
+	moment = moment.Add(c.lead())
 	precision := time.Millisecond
 	if timestamp.Nanosecond() == 0 {
 		precision = time.Second

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -29,6 +30,11 @@ type ConfigurationVersion struct {
 	Timestamps    Timestamps `json:"status-timestamps"`
 	// UploadURL is a secret, and only in the reply to a create.
 	UploadURL string `json:"upload-url"`
+}
+
+// IsUpload reports whether the code was sent through the API or the CLI, instead of fetched from a repository.
+func (v ConfigurationVersion) IsUpload() bool {
+	return v.Source == "tfe-api" || strings.HasPrefix(v.Source, "terraform")
 }
 
 func newConfigurationVersion(data object[ConfigurationVersion]) ConfigurationVersion {
@@ -60,7 +66,7 @@ func (c *Client) CreateConfigurationVersion(ctx context.Context, workspaceID str
 			return newConfigurationVersion(got.Data), err
 		},
 		// A lost reply takes the upload address with it. That version can be neither filled nor
-		// deleted, and never becomes current, so there is nothing to look for.
+		// deleted, and runs pass it over, so there is nothing to look for.
 		find:     func(context.Context) ([]ConfigurationVersion, error) { return nil, nil },
 		identify: func(v ConfigurationVersion) (string, time.Time) { return v.ID, time.Time{} },
 	})

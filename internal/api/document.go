@@ -87,6 +87,9 @@ type Nullable[T any] struct {
 	given bool
 }
 
+// Value returns what is set, or else nil.
+func (n Nullable[T]) Value() *T { return n.value }
+
 // SetOrClear sends value, or null when it is nil.
 func SetOrClear[T any](value *T) Nullable[T] { return Nullable[T]{value, true} }
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,6 +45,8 @@ type Error struct {
 	Reason string
 	Advice string
 
+	// unredacted is Reason for Mentions, since a secret may happen to be one of the server's words. It is never shown.
+	unredacted string
 	// unsent marks a network error that came before any byte of the request left.
 	unsent bool
 	// lasting marks a network error that waiting will not cure.
@@ -81,7 +84,7 @@ func StatusOf(err error) int {
 // Mentions reports whether the server's reason contains text, whatever its letter case.
 func Mentions(err error, text string) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && strings.Contains(strings.ToLower(failure.Reason), strings.ToLower(text))
+	return ok && strings.Contains(strings.ToLower(cmp.Or(failure.unredacted, failure.Reason)), strings.ToLower(text))
 }
 
 // IsUncertain reports whether a write that failed with err may have taken effect all the same.
@@ -199,15 +202,4 @@ func describeErrorObject(raw json.RawMessage) string {
 		return max(object.Title, object.Detail)
 	}
 	return object.Title + ": " + object.Detail
-}
-
-func redact(text string, secrets []string) string {
-	for _, secret := range secrets {
-		if secret == "" {
-			continue
-		}
-		quoted, _ := json.Marshal(secret) // A string always encodes.
-		text = strings.NewReplacer(secret, "(sensitive)", string(quoted[1:len(quoted)-1]), "(sensitive)").Replace(text)
-	}
-	return text
 }

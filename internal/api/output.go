@@ -12,7 +12,7 @@ type Output struct {
 	ID        string `json:"-"`
 	Name      string `json:"name"`
 	Sensitive bool   `json:"sensitive"`
-	// Value is JSON. Lists leave it null for a sensitive output.
+	// Value is JSON. A workspace's list leaves it null for a sensitive output.
 	Value json.RawMessage `json:"value"`
 	// Type is a Terraform type in JSON. Older state and some servers lack it.
 	Type json.RawMessage `json:"detailed-type"`
@@ -40,7 +40,25 @@ func (c *Client) StateOutputs(ctx context.Context, version StateVersion) ([]Outp
 
 // CurrentOutputs lists the outputs of a workspace's newest state, once the server has processed
 // it. A workspace without state has none. This needs no permission to read the state itself.
-func (c *Client) CurrentOutputs(ctx context.Context, w Workspace) (outputs []Output, err error) {
+func (c *Client) CurrentOutputs(ctx context.Context, w Workspace) ([]Output, error) {
+	outputs, err := c.listCurrentOutputs(ctx, w)
+	if err != nil || len(outputs) > 0 {
+		return outputs, err
+	}
+	// Older servers answer an empty list instead of 503 while they process a state.
+	version, err := c.CurrentStateVersion(ctx, w.ID)
+	if IsUnavailable(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := c.awaitProcessed(ctx, version); err != nil {
+		return nil, err
+	}
+	return c.listCurrentOutputs(ctx, w)
+}
+
+func (c *Client) listCurrentOutputs(ctx context.Context, w Workspace) (outputs []Output, err error) {
 	err = c.retryWhile(ctx, func(err error) bool { return StatusOf(err) == http.StatusServiceUnavailable }, func() error {
 		outputs, err = Collect(objects(ctx, c, route("workspaces", w.ID, "current-state-version-outputs"), nil, newOutput))
 		return err

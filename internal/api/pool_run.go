@@ -35,8 +35,8 @@ var UnfinishedRunStatuses = strings.Fields(`
 	pending fetching fetching_completed pre_plan_running pre_plan_completed pre_plan_awaiting_decision
 	queuing plan_queued planning planned planned_and_saved post_plan_running post_plan_completed
 	post_plan_awaiting_decision cost_estimating cost_estimated policy_checking policy_checked policy_override
-	tf_policy_checked tf_policy_override confirmed pre_apply_running pre_apply_completed queuing_apply
-	apply_queued applying post_apply_running post_apply_completed`)
+	tf_policy_checked tf_policy_override confirmed pre_apply_running pre_apply_completed
+	pre_apply_awaiting_decision queuing_apply apply_queued applying post_apply_running post_apply_completed`)
 
 // PoolRuns returns the unfinished runs of pools of one organization, by pool ID. It takes one
 // run list request for each hundred runs, however many pools there are.

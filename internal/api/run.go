@@ -96,7 +96,7 @@ func (r Run) Confirmed() bool {
 
 // AwaitsOverride reports whether a failed policy or task holds the run until a person decides.
 func (r Run) AwaitsOverride() bool {
-	return slices.Contains([]string{"policy_override", "tf_policy_override", "pre_plan_awaiting_decision", "post_plan_awaiting_decision"}, r.Status)
+	return r.Status == "policy_override" || r.Status == "tf_policy_override" || strings.HasSuffix(r.Status, "_awaiting_decision")
 }
 
 func newRun(data object[RunAttributes]) Run {

@@ -23,16 +23,15 @@ func (a checkAttributes) failed() bool {
 func (c *Client) FailedChecks(ctx context.Context, runID string) []string {
 	ctx = WithoutRetry(ctx)
 	list := func(kind string) []object[checkAttributes] {
-		whole := func(data object[checkAttributes]) object[checkAttributes] { return data }
-		failed, _ := Collect(where(objects(ctx, c, route("runs", runID, kind), nil, whole),
+		failed, _ := Collect(where(objects(ctx, c, route("runs", runID, kind), nil, whole[checkAttributes]),
 			func(data object[checkAttributes]) bool { return data.Attributes.failed() }))
 		return failed
 	}
 	var names []string
 	for _, stage := range list("task-stages") {
 		name := fmt.Sprintf("the %s task stage %s", stage.Attributes.Stage, stage.ID)
-		if tasks := c.failedTasks(ctx, stage.ID); len(tasks) > 0 {
-			name += " (" + strings.Join(tasks, "; ") + ")"
+		if causes := slices.Concat(c.failedTasks(ctx, stage.ID), c.failedPolicies(ctx, stage.ID)); len(causes) > 0 {
+			name += " (" + Redact(ctx, strings.Join(causes, "; ")) + ")"
 		}
 		names = append(names, name)
 	}
@@ -56,3 +55,47 @@ func (c *Client) failedTasks(ctx context.Context, stageID string) (tasks []strin
 	}
 	return tasks
 }
+
+type policySetOutcome struct {
+	Name     string `json:"policy-set-name"`
+	Error    string `json:"error"`
+	Outcomes []struct {
+		Policy      string `json:"policy_name"`
+		Status      string `json:"status"`
+		Enforcement string `json:"enforcement_level"`
+	} `json:"outcomes"`
+}
+
+// failedPolicies covers OPA and Sentinel on agents, which report evaluations instead of policy checks.
+func (c *Client) failedPolicies(ctx context.Context, stageID string) (policies []string) {
+	evaluations, _ := Collect(objects(ctx, c, route("task-stages", stageID, "policy-evaluations"), nil, whole[checkAttributes]))
+	for _, evaluation := range evaluations {
+		if !evaluation.Attributes.failed() {
+			continue
+		}
+		var named []string
+		sets, _ := Collect(objects(ctx, c, route("policy-evaluations", evaluation.ID, "policy-set-outcomes"), nil, whole[policySetOutcome]))
+		for _, set := range sets {
+			named = append(named, set.Attributes.failures()...)
+		}
+		if len(named) == 0 {
+			named = []string{fmt.Sprintf("policy evaluation %s %s", evaluation.ID, evaluation.Attributes.Status)}
+		}
+		policies = append(policies, named...)
+	}
+	return policies
+}
+
+func (set policySetOutcome) failures() (failures []string) {
+	if set.Error != "" {
+		failures = append(failures, fmt.Sprintf("policy set %q: %s", set.Name, set.Error))
+	}
+	for _, outcome := range set.Outcomes {
+		if outcome.Status == "errored" || outcome.Status == "failed" && outcome.Enforcement != "advisory" {
+			failures = append(failures, fmt.Sprintf("policy %q of the set %q %s", outcome.Policy, set.Name, outcome.Status))
+		}
+	}
+	return failures
+}
+
+func whole[A any](data object[A]) object[A] { return data }

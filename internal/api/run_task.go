@@ -52,8 +52,16 @@ type WorkspaceTaskSettings struct {
 
 type workspaceTaskAttributes struct {
 	WorkspaceTaskSettings
-	// Stage is all that older servers report.
-	Stage string `json:"stage"`
+	// Stage is all that Terraform Enterprise knows before v202404-1.
+	Stage string `json:"stage,omitzero"`
+}
+
+func (s WorkspaceTaskSettings) body() object[workspaceTaskAttributes] {
+	attributes := workspaceTaskAttributes{WorkspaceTaskSettings: s}
+	if len(s.Stages) > 0 {
+		attributes.Stage = s.Stages[0]
+	}
+	return newObject("workspace-tasks", attributes)
 }
 
 func newWorkspaceTask(data object[workspaceTaskAttributes]) WorkspaceTask {
@@ -91,7 +99,7 @@ func (c *Client) RefreshWorkspaceTask(ctx context.Context, workspaceID, id strin
 
 // CreateWorkspaceTask attaches a task once. The error is an *ExistsError if it is attached already.
 func (c *Client) CreateWorkspaceTask(ctx context.Context, workspaceID, taskID string, settings WorkspaceTaskSettings) (WorkspaceTask, error) {
-	body := newObject("workspace-tasks", settings)
+	body := settings.body()
 	body.Relationships = map[string]relationship{"task": toOne("tasks", taskID)}
 	return createOnce(ctx, c, creation[WorkspaceTask]{
 		key:       "task " + workspaceID + "/" + taskID,
@@ -110,7 +118,7 @@ func (c *Client) CreateWorkspaceTask(ctx context.Context, workspaceID, taskID st
 
 // UpdateWorkspaceTask sends change and returns the result.
 func (c *Client) UpdateWorkspaceTask(ctx context.Context, workspaceID, id string, change WorkspaceTaskSettings) (WorkspaceTask, error) {
-	got, err := writeObject[workspaceTaskAttributes](ctx, c, http.MethodPatch, route("workspaces", workspaceID, "tasks", id), newObject("workspace-tasks", change))
+	got, err := writeObject[workspaceTaskAttributes](ctx, c, http.MethodPatch, route("workspaces", workspaceID, "tasks", id), change.body())
 	return newWorkspaceTask(got.Data), err
 }
 

@@ -129,7 +129,7 @@ func (s *sender) send(ctx context.Context, x exchange) (reply, error) {
 			if x.limited {
 				s.limiter.pause(x.request, pause)
 			}
-		} else if !mayRetry(x.request.Method, optionsOf(ctx), failure) {
+		} else if !mayRetry(x.request.Method, optionsOf(ctx), failure, attempt) {
 			return reply{}, failure
 		} else if attempt == 0 && s.down.Load() {
 			failure.Advice = "Earlier requests failed too, despite retries; try again later."
@@ -146,7 +146,10 @@ func (s *sender) send(ctx context.Context, x exchange) (reply, error) {
 	}
 }
 
-func mayRetry(method string, options requestOptions, failure *Error) bool {
+// repeatsAfter500 is low because some servers answer 500 to invalid input, which no repeat will mend.
+const repeatsAfter500 = 2
+
+func mayRetry(method string, options requestOptions, failure *Error, attempt int) bool {
 	transient := failure.Kind == ErrServer || failure.Kind == ErrNetwork || failure.Kind == ErrMalformed
 	switch {
 	case !transient || failure.lasting || options.noRetry:
@@ -156,8 +159,7 @@ func mayRetry(method string, options requestOptions, failure *Error) bool {
 	case method == http.MethodPost && !options.repeatable:
 		return false
 	default:
-		// Some servers answer 500 to invalid input, which no repeat will mend.
-		return failure.Status != http.StatusInternalServerError
+		return failure.Status != http.StatusInternalServerError || attempt < repeatsAfter500
 	}
 }
 
@@ -180,6 +182,7 @@ func (s *sender) attempt(ctx context.Context, x exchange) (reply, *Error) {
 		failure = networkError(x.label, err)
 	case got.status >= http.StatusBadRequest:
 		failure.Kind, failure.Reason = kindOf(got.status, got.header.Get("Content-Type")), reasonOf(got.body, x.secrets)
+		failure.unredacted = reasonOf(got.body, nil)
 	case got.status >= http.StatusMultipleChoices:
 		failure.Kind, failure.Reason = ErrInvalid, "only reads are redirected, over HTTPS and at most five times"
 		failure.Advice = "Set hostname to the server's own address."

@@ -44,10 +44,19 @@ func (c *Client) StateVersions(ctx context.Context, w Workspace) iter.Seq2[State
 		func(v StateVersion) bool { return v.Status != "pending" && v.Status != "discarded" })
 }
 
+// AppliedStateIDs names the states that an apply has written so far. It is nil if the server does not say.
+func (c *Client) AppliedStateIDs(ctx context.Context, apply Phase) ([]string, error) {
+	got, err := getObject[struct{}](ctx, c, route("applies", apply.ID), nil)
+	if states := got.Data.Relationships["state-versions"]; states.many() != nil {
+		return states.ids(), err
+	}
+	return nil, err
+}
+
 // AppliedStateVersion reads the last state that an apply wrote. Its ID is blank if the server names none.
 func (c *Client) AppliedStateVersion(ctx context.Context, apply Phase) (last StateVersion, err error) {
-	got, err := getObject[struct{}](ctx, c, route("applies", apply.ID), nil)
-	for _, id := range got.Data.Relationships["state-versions"].ids() {
+	ids, err := c.AppliedStateIDs(ctx, apply)
+	for _, id := range ids {
 		version, err := c.readStateVersion(ctx, route("state-versions", id))
 		if err != nil {
 			return StateVersion{}, err

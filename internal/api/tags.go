@@ -30,10 +30,14 @@ func (t Tags) add(binding object[json.RawMessage]) bool {
 	if json.Unmarshal(binding.Attributes, &tag) != nil {
 		return false
 	}
-	t.Effective[tag.Key] = tag.Value
 	link := string(binding.Links["inherited-from"])
 	if (link == "" || link == "null") && binding.Relationships["inherited-from"].one().ID == "" {
 		t.Direct[tag.Key] = tag.Value
+	}
+	// An inherited binding is listed even where the object overrides its key.
+	t.Effective[tag.Key] = tag.Value
+	if own, overrides := t.Direct[tag.Key]; overrides {
+		t.Effective[tag.Key] = own
 	}
 	return true
 }

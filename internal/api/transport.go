@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -92,7 +93,25 @@ func (conn *connection) advise(err error) error {
 	case ErrMissingRoute:
 		failure.Advice = "This server does not offer that part of the API, or a proxy in front of it answered instead."
 	}
+	if failure.Kind == ErrForbidden || failure.Kind == ErrNotFound {
+		failure.Advice = knownLimit(failure.Request) + failure.Advice
+	}
 	return failure
+}
+
+// knownLimit names the usual reason why a request is denied although the token seems strong enough.
+func knownLimit(request string) string {
+	segments := strings.Split(request, "/")
+	switch {
+	case slices.Contains(segments, notificationKind):
+		return "An organization token cannot use notifications; that needs a user or team token. "
+	case slices.Contains(segments, "ssh-keys"), slices.Contains(segments, "ssh-key"):
+		return "An organization token cannot use SSH keys; that needs a user or team token. "
+	case slices.Contains(segments, "teams"):
+		return "HCP Europe has groups in place of teams; there, give a group's ID as team_id. "
+	default:
+		return ""
+	}
 }
 
 func respond(req *http.Request, got reply) *http.Response {

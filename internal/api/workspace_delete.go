@@ -14,11 +14,14 @@ func (c *Client) ForceDeleteWorkspace(ctx context.Context, organization, id stri
 }
 
 // SafeDeleteWorkspace deletes a workspace unless it is locked or manages resources; then the
-// error is an ErrConflict. It waits while the server is still processing the newest state.
+// error is an ErrConflict. It waits while the server is still catching up with the last run.
 func (c *Client) SafeDeleteWorkspace(ctx context.Context, organization, id string) error {
-	err := c.retryWhile(ctx, func(err error) bool { return errors.Is(err, ErrConflict) && Mentions(err, "being processed") }, func() error {
-		return cause(c.tfe.Workspaces.SafeDeleteByID(Repeatable(ctx), id))
-	})
+	started := time.Now()
+	passing := func(err error) bool {
+		return errors.Is(err, ErrConflict) && (Mentions(err, "being processed") ||
+			time.Since(started) < gracesForLastRun*c.config.Timing.Grace && c.lagsBehindLastRun(ctx, id, Mentions(err, "locked")))
+	}
+	err := c.retryWhile(ctx, passing, func() error { return cause(c.tfe.Workspaces.SafeDeleteByID(Repeatable(ctx), id)) })
 	if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) {
 		w, readErr := c.WorkspaceStatus(ctx, id)
 		if readErr != nil {
@@ -28,6 +31,25 @@ func (c *Client) SafeDeleteWorkspace(ctx context.Context, organization, id strin
 		}
 	}
 	return c.workspaceDeleted(ctx, err, organization, id)
+}
+
+// gracesForLastRun is how many times Timing.Grace a deletion waits for the effects of a finished run.
+const gracesForLastRun = 3
+
+// lagsBehindLastRun reports whether a refusal may pass: the lock of a run that has ended, or else
+// the resources that a destroy run has removed.
+func (c *Client) lagsBehindLastRun(ctx context.Context, id string, locked bool) bool {
+	w, err := c.WorkspaceStatus(ctx, id)
+	switch {
+	case err != nil:
+		return false
+	case locked && !w.Locked:
+		return true
+	case w.CurrentRunID == "" || w.LockedBy.ID != "" && w.LockedBy.Type != "runs":
+		return false
+	}
+	run, err := c.Run(ctx, w.CurrentRunID)
+	return err == nil && (locked && run.Finished() || run.Destroy && run.Status == "applied" && len(run.TargetAddrs) == 0)
 }
 
 func (c *Client) workspaceDeleted(ctx context.Context, err error, organization, id string) error {

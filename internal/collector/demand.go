@@ -46,15 +46,13 @@ func InWorkspaces(runs []api.PoolRun, targets []string) []api.PoolRun {
 	})
 }
 
-var applyStatuses = []string{"confirmed", "pre_apply_running", "pre_apply_completed", "queuing_apply", "apply_queued", "applying", "post_apply_running", "post_apply_completed"}
-
 // waitsForPerson asks the server about confirmation, since runs also pass through "planned" and its like.
 func waitsForPerson(run api.PoolRun) bool {
 	return run.Actions.Confirmable || run.AwaitsOverride() || run.Status == "planned_and_saved"
 }
 
 func skipsQueue(run api.PoolRun) bool {
-	return run.PlanOnly || run.SavePlan && !slices.Contains(applyStatuses, run.Status)
+	return run.PlanOnly || run.SavePlan && !run.Confirmed()
 }
 
 // DemandOf counts one agent for each workspace with an ordinary run that needs one, since those

@@ -23,6 +23,7 @@ func TestRequiredAgents(t *testing.T) {
 		"waiting for confirmation":          {[]api.PoolRun{confirmable(run("a", "planned")), confirmable(run("b", "cost_estimated"))}, 0},
 		"passing through planned":           {[]api.PoolRun{run("a", "planned")}, 1},
 		"waiting for an override":           {[]api.PoolRun{run("a", "policy_override"), planOnly(run("b", "post_plan_awaiting_decision"))}, 0},
+		"waiting before the apply":          {[]api.PoolRun{run("a", "pre_apply_awaiting_decision"), run("a", "pending")}, 0},
 		"queued behind a person":            {[]api.PoolRun{run("a", "pending"), confirmable(run("a", "planned"))}, 0},
 		"queued behind a manual lock":       {[]api.PoolRun{locked(run("a", "pending"))}, 0},
 		"about to start":                    {[]api.PoolRun{run("a", "pending")}, 1},

@@ -64,6 +64,10 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 		resp.Diagnostics.AddWarning("A run failed in "+workspaceLabel(w, w.ID), fmt.Sprintf("%s\n\nRun: %s\n\nThe next apply starts a new one.",
 			tfkit.Sentence(errors.New(runner.Explain(ctx, client, result.Run)+"\n")), result.URL))
 	}
+	if result.AutoApply && runner.AwaitsConfirmation(client, result.Run) {
+		resp.Diagnostics.AddWarning("A run waits for confirmation in "+workspaceLabel(w, w.ID),
+			"It was queued to apply by itself, which needs a token with permission to apply. Confirm or discard it.\n\nRun: "+result.URL)
+	}
 	// A run that is still under way is not piled upon.
 	last.Outlived = ""
 	if limit := record.MaxAge(); limit > 0 && time.Since(last.CreatedAt) >= limit && (result.ID == "" || result.Finished()) {

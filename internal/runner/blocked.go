@@ -54,7 +54,7 @@ func (j *job) obstacleIn(w api.Workspace, current api.Run) obstacle {
 	o, doing := obstacle{run: current}, "is "+current.Status
 	if _, ours := attended.Load(current.ID); current.AwaitsOverride() {
 		o.needsPerson, doing = true, "waits for a person to override a policy or task"
-	} else if !ours && !current.AutoApply && (current.Actions.Confirmable || restsAtEstimate(current)) {
+	} else if !ours && (current.Actions.Confirmable || !current.AutoApply && restsAtEstimate(current)) {
 		o.needsPerson, doing = true, "waits for a person to confirm it"
 	}
 	about := j.client.RunURL(w, current.ID)

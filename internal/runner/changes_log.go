@@ -43,7 +43,13 @@ func (j *job) planOfLog(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 	cursor := logCursor{url: phase.LogURL}
-	lines, err := cursor.read(ctx, j.client, true)
+	var lines []logLine
+	err = cursor.read(ctx, j.client, true, func(line logLine) {
+		// The rest is attribute values, which are most of a large plan.
+		if plainLine.MatchString(line.text) || structuredLine.MatchString(line.text) || planEnd.MatchString(line.text) {
+			lines = append(lines, line)
+		}
+	})
 	if err != nil {
 		return Plan{}, err
 	}

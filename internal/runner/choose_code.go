@@ -23,11 +23,12 @@ func (j *job) chooseCode(ctx context.Context) (string, error) {
 	if j.request.Upload != nil {
 		return j.request.Upload(ctx)
 	}
-	find := j.currentCode
+	started := time.Now()
+	find := func(ctx context.Context) (api.ConfigurationVersion, error) { return j.currentCode(ctx, started) }
 	if j.request.ConfigurationVersionID != "" {
 		find = j.namedCode
 	}
-	for started := time.Now(); ; ctx = api.Polling(ctx) {
+	for ; ; ctx = api.Polling(ctx) {
 		version, err := find(ctx)
 		if err != nil {
 			return "", err
@@ -35,14 +36,20 @@ func (j *job) chooseCode(ctx context.Context) (string, error) {
 		patience := j.timing.Settle
 		switch version.Status {
 		case api.ConfigurationErrored:
-			return "", fmt.Errorf("the server could not use the code of %s: %s", version.ID, cmp.Or(version.ErrorMessage, version.ErrorCode, "it errored"))
+			return "", fmt.Errorf("the server could not use the code of %s: %s. Push or upload the code again, or name an earlier version "+
+				"in configuration_version_id", version.ID, cmp.Or(version.ErrorMessage, version.ErrorCode, "it errored"))
 		case api.ConfigurationPending:
-			patience = j.timing.Retry // Its upload may never come.
+			if !j.isCommit(version) {
+				patience = j.timing.Retry // Its upload may never come.
+			}
 		case api.ConfigurationFetching:
 		default:
 			return version.ID, nil
 		}
-		if time.Since(started) > patience {
+		if time.Since(started) > patience && j.isCommit(version) {
+			return "", fmt.Errorf("the newest commit, %s, is still %s after %s. Check the workspace's VCS connection and apply again",
+				version.ID, version.Status, patience)
+		} else if time.Since(started) > patience {
 			return "", fmt.Errorf("configuration version %s is still %s after %s, so %w", version.ID, version.Status, patience, ErrNoCode)
 		}
 		if err := api.Sleep(ctx, j.timing.Poll); err != nil {
@@ -59,19 +66,40 @@ func (j *job) namedCode(ctx context.Context) (api.ConfigurationVersion, error) {
 	return version, err
 }
 
-// currentCode returns the newest version that is usable or being fetched; failing that, the newest that may explain why not.
-func (j *job) currentCode(ctx context.Context) (api.ConfigurationVersion, error) {
+func (j *job) isCommit(version api.ConfigurationVersion) bool {
+	return j.Workspace.VCSRepo != nil && !version.IsUpload()
+}
+
+// mustNotPassOver reports whether a run of older code would be taken for a run of this version,
+// which is not usable. A destroy makes no such claim. An upload that stays pending was abandoned.
+func (j *job) mustNotPassOver(version api.ConfigurationVersion, since time.Time) bool {
+	isCurrent := version.ID == j.Workspace.CurrentConfigurationVersionID
+	switch version.Status {
+	case api.ConfigurationPending:
+		return j.isCommit(version) || isCurrent && time.Since(since) < j.timing.Grace
+	case api.ConfigurationErrored:
+		return (j.isCommit(version) || isCurrent) && j.request.Mode != ModeDestroy
+	default:
+		return false
+	}
+}
+
+// currentCode returns the newest version that is usable or must not be passed over; failing that, the newest that may explain why not.
+func (j *job) currentCode(ctx context.Context, since time.Time) (api.ConfigurationVersion, error) {
 	var unusable api.ConfigurationVersion
 	hasRepository := j.Workspace.VCSRepo != nil
-	if current := j.Workspace.CurrentConfigurationVersionID; current != "" && !hasRepository {
-		return api.ConfigurationVersion{ID: current, Status: api.ConfigurationUploaded}, nil
+	if id := j.Workspace.CurrentConfigurationVersionID; id != "" && !hasRepository {
+		current, err := j.client.ConfigurationVersion(ctx, id)
+		if err != nil || current.Status == api.ConfigurationUploaded || j.mustNotPassOver(current, since) {
+			return current, err
+		}
 	}
 	for version, err := range j.versionsNewestFirst(ctx) {
 		switch {
 		case err != nil:
 			return version, err
 		case (version.Speculative || version.Provisional) && version.ID != j.Workspace.CurrentConfigurationVersionID:
-		case version.Status == api.ConfigurationUploaded, version.Status == api.ConfigurationFetching:
+		case version.Status == api.ConfigurationUploaded, version.Status == api.ConfigurationFetching, j.mustNotPassOver(version, since):
 			return version, nil
 		case version.Status == api.ConfigurationArchived && hasRepository:
 			return api.ConfigurationVersion{}, nil

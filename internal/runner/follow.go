@@ -138,7 +138,8 @@ func (w *watch) attend(ctx context.Context) error {
 				w.report(ctx, "Run %s waits for a person to confirm it: %s", w.ID, w.URL)
 			}
 		}
-		if !w.request.ManualConfirm && !w.AutoApply {
+		// An auto-apply run waits too, if whoever queued it may not apply.
+		if !w.request.ManualConfirm && (!w.AutoApply || lasted) {
 			return w.confirm(ctx)
 		}
 	}

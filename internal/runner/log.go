@@ -19,8 +19,10 @@ const (
 
 	maxErrorLines, tailLines = 40, 10
 	maxLineLength            = 1000
-	// maxLogBytes bounds what is read of one log at one time.
-	maxLogBytes = 64 << 20
+	// maxLineBytes is how much of one line is kept, and so bounds the memory that a log takes.
+	maxLineBytes = 512 << 10
+	// maxLogBytes ends the reading of a log that never ends.
+	maxLogBytes = 1 << 30
 )
 
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
@@ -34,6 +36,7 @@ func Explain(ctx context.Context, client *api.Client, run api.Run) string {
 	if run.Status != "errored" && run.Status != "policy_soft_failed" {
 		return text + ": someone or something else stopped it."
 	}
+	ctx = hidingVariables(ctx, run.Variables)
 	for _, phase := range []struct {
 		name string
 		api.Phase
@@ -43,12 +46,12 @@ func Explain(ctx context.Context, client *api.Client, run api.Run) string {
 			continue
 		}
 		cursor := logCursor{url: read.LogURL}
-		var lines []logLine
+		var picked excerpt
 		if err == nil {
-			lines, err = cursor.read(ctx, client, true)
+			err = cursor.read(ctx, client, true, picked.add)
 		}
-		if excerpt := errorLines(lines); len(excerpt) > 0 {
-			return fmt.Sprintf("%s. The log of its %s says:\n\n  %s", text, phase.name, api.Redact(ctx, strings.Join(excerpt, "\n  ")))
+		if lines := picked.lines(ctx); len(lines) > 0 {
+			return fmt.Sprintf("%s. The log of its %s says:\n\n  %s", text, phase.name, strings.Join(lines, "\n  "))
 		}
 		if err != nil {
 			return fmt.Sprintf("%s. The log of its %s could not be read: %s.", text, phase.name, err)
@@ -81,7 +84,8 @@ func parseLog(log []byte) (lines []logLine) {
 				}
 			}
 		}
-		structured := json.Unmarshal([]byte(strings.Trim(raw, "\x02\x03\r\n")), &entry) == nil && entry.Message != ""
+		bare := strings.Trim(raw, "\x02\x03\r\n ")
+		structured := strings.HasPrefix(bare, "{") && json.Unmarshal([]byte(bare), &entry) == nil && entry.Message != ""
 		if structured {
 			raw = entry.Message + "\n"
 			if at := entry.Diagnostic.Range; at.Filename != "" {
@@ -106,35 +110,54 @@ func printable(line string) string {
 		}
 		return r
 	}, colourCode.ReplaceAllString(line, ""))
-	line = strings.TrimRight(strings.TrimLeft(strings.TrimPrefix(line, "│ "), "╷│╵"), " \t")
+	return strings.TrimRight(strings.TrimLeft(strings.TrimPrefix(line, "│ "), "╷│╵"), " \t")
+}
+
+// shown redacts a line before it shortens it, or the cut could leave half a secret.
+func shown(ctx context.Context, line string) string {
+	line = api.Redact(ctx, line)
 	if runes := []rune(line); len(runes) > maxLineLength {
 		return string(runes[:maxLineLength]) + "…"
 	}
 	return line
 }
 
-// errorLines picks the errors from a log, or its end if it names none.
-func errorLines(lines []logLine) (picked []string) {
-	inError := false
-	for _, line := range lines {
-		if line.structured || strings.HasPrefix(line.text, "Warning:") {
-			inError = line.isError
-		} else if strings.HasPrefix(strings.TrimSpace(line.text), "Error:") {
-			inError = true
-		}
-		if inError && (len(picked) == 0 || !errorSummary.MatchString(line.text)) {
-			picked = append(picked, line.text)
-		}
+// excerpt picks the first errors from a log as it passes, or its end if it names none.
+type excerpt struct {
+	errors, tail []string
+	omitted      int
+	inError      bool
+}
+
+func (e *excerpt) add(line logLine) {
+	if line.structured || strings.HasPrefix(line.text, "Warning:") {
+		e.inError = line.isError
+	} else if strings.HasPrefix(strings.TrimSpace(line.text), "Error:") {
+		e.inError = true
 	}
-	if len(picked) > maxErrorLines {
-		return append(picked[:maxErrorLines], fmt.Sprintf("… and %d more lines", len(picked)-maxErrorLines))
+	switch {
+	case !e.inError:
+		e.tail = append(e.tail[max(0, len(e.tail)-tailLines+1):], line.text)
+	case len(e.errors) > 0 && errorSummary.MatchString(line.text):
+	case len(e.errors) < maxErrorLines:
+		e.errors = append(e.errors, line.text)
+	default:
+		e.omitted++
 	}
+}
+
+func (e *excerpt) lines(ctx context.Context) (lines []string) {
+	picked := e.errors
 	if len(picked) == 0 {
-		for _, line := range lines[max(0, len(lines)-tailLines):] {
-			picked = append(picked, line.text)
-		}
+		picked = e.tail
 	}
-	return picked
+	for _, line := range picked {
+		lines = append(lines, shown(ctx, line))
+	}
+	if e.omitted > 0 {
+		lines = append(lines, fmt.Sprintf("… and %d more lines", e.omitted))
+	}
+	return lines
 }
 
 // logCursor is how far one log has been read.
@@ -146,24 +169,37 @@ type logCursor struct {
 	ended   bool
 }
 
-// read returns the lines that are new. With last, it includes one that is unfinished.
-func (c *logCursor) read(ctx context.Context, client *api.Client, last bool) (_ []logLine, err error) {
-	for !c.ended && len(c.partial) < maxLogBytes {
+// read passes on the lines that are new, one part of the log at a time. With last, it includes one that is unfinished.
+func (c *logCursor) read(ctx context.Context, client *api.Client, last bool, emit func(logLine)) (err error) {
+	for !c.ended && c.offset < maxLogBytes {
 		var chunk []byte
 		if chunk, err = client.ReadLog(ctx, c.url, c.offset); err != nil || len(chunk) == 0 {
 			break
 		}
-		c.offset += len(chunk)
-		c.partial = append(c.partial, chunk...)
-		c.ended = chunk[len(chunk)-1] == endOfLog
+		c.take(chunk, emit)
 	}
-	whole := len(c.partial)
-	if !last && !c.ended {
-		whole = bytes.LastIndexByte(c.partial, '\n') + 1
+	if last || c.ended {
+		c.endLine(emit)
 	}
-	lines := parseLog(c.partial[:whole])
-	c.partial = slices.Clone(c.partial[whole:])
-	return lines, err
+	return err
+}
+
+func (c *logCursor) take(chunk []byte, emit func(logLine)) {
+	c.offset += len(chunk)
+	for piece := range bytes.Lines(chunk) {
+		c.partial = append(c.partial, piece[:min(len(piece), maxLineBytes-len(c.partial))]...)
+		end := piece[len(piece)-1]
+		if c.ended = end == endOfLog; end == '\n' {
+			c.endLine(emit)
+		}
+	}
+}
+
+func (c *logCursor) endLine(emit func(logLine)) {
+	for _, line := range parseLog(c.partial) {
+		emit(line)
+	}
+	c.partial = c.partial[:0]
 }
 
 // logStream follows the logs of a run's plan and apply.
@@ -183,9 +219,6 @@ func (s *logStream) copyNew(ctx context.Context, j *job) {
 		if cursor.url == "" {
 			return
 		}
-		lines, _ := cursor.read(ctx, j.client, j.Finished())
-		for _, line := range lines {
-			j.request.Progress(line.text)
-		}
+		_ = cursor.read(ctx, j.client, j.Finished(), func(line logLine) { j.request.Progress(shown(ctx, line.text)) })
 	}
 }

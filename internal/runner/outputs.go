@@ -42,7 +42,7 @@ func RunOutputs(ctx context.Context, client *api.Client, result Result, reveal R
 	if result.PlanOnly {
 		return Outputs{}, nil
 	}
-	version, err := client.CurrentStateVersion(ctx, result.Workspace.ID)
+	version, err := currentStateAfter(ctx, client, result)
 	if errors.Is(err, api.ErrNotFound) || errors.Is(err, api.ErrForbidden) {
 		return outputsWithoutState(ctx, client, result, reveal)
 	}

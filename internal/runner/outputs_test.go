@@ -3,6 +3,7 @@ package runner_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +43,9 @@ func TestOutputsKeepTheirTypesAndSecretsStayBehind(t *testing.T) {
 			t.Errorf("the outputs are %#v and %#v", plain, outputs.Sensitive)
 		}
 		acctest.Equal(t, "reads of sensitive outputs", f.Count(http.MethodGet, "/state-version-outputs/"), 0)
+		acctest.Equal(t, "the secret's having come with the list", slices.ContainsFunc(f.Requests(), func(r sandbox.Request) bool {
+			return strings.HasSuffix(r.Path, "/outputs") && strings.Contains(string(r.Response), "hunter2")
+		}), true)
 		secret := f.outputsOf(got, runner.RevealAll).Sensitive["secret"]
 		acctest.Equal(t, "the secret's being right", secret.RawEquals(cty.ListVal([]cty.Value{cty.StringVal("hunter2")})), true)
 	})

@@ -66,7 +66,7 @@ func PreviewIn(ctx context.Context, client *api.Client, w api.Workspace, proposa
 		proposal: proposal, job: &job{Result: Result{Workspace: w}, request: request, client: client, timing: client.Timing()},
 		Preview: Preview{Approval: Approval{WorkspaceID: w.ID, Status: Failed}},
 	}
-	ctx = api.Speculative(api.WithSecrets(ctx, request.secrets()...))
+	ctx = api.Speculative(hidingVariables(ctx, request.work().Variables))
 	switch err := p.run(ctx); {
 	case err == nil:
 		return p.Preview, nil

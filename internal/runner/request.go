@@ -151,16 +151,6 @@ func (r Request) options(o origin) api.RunOptions {
 	return options
 }
 
-// secrets are the variables' values. A provider is not told which of them are sensitive.
-func (r Request) secrets() (secrets []string) {
-	for _, literal := range r.Variables {
-		if text := strings.Trim(literal, `"`); api.MayBeSecret(text) {
-			secrets = append(secrets, text)
-		}
-	}
-	return secrets
-}
-
 // dropped names what the server's run lacks of the request, or is blank.
 func (r Request) dropped(run api.Run) string {
 	isExact := r.TerraformVersion != "" && r.TerraformVersion[0] >= '0' && r.TerraformVersion[0] <= '9'

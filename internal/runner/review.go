@@ -102,6 +102,11 @@ func (r *review) sameCode(run api.Run) bool {
 	return r.baseline.CodeID == "" || run.ConfigurationVersionID == r.baseline.CodeID
 }
 
+// AwaitsConfirmation reports whether a run, seen once, has been confirmable for too long to go on by itself.
+func AwaitsConfirmation(client *api.Client, run api.Run) bool {
+	return run.Actions.Confirmable && client.Age(run.Timestamps.Latest()) > client.Timing().Grace
+}
+
 func appliedInFull(run api.Run) bool {
 	return api.RunSucceeded(run.Status) && ModeOf(run) == ModeApply && len(run.TargetAddrs) == 0
 }
@@ -123,7 +128,7 @@ func (r *review) judge(ctx context.Context, later []api.Run) (Finding, error) {
 
 func (r *review) consider(ctx context.Context, run api.Run) error {
 	o := originOf(run)
-	willApply := !run.Finished() && (run.AutoApply || run.Confirmed())
+	willApply := !run.Finished() && (run.AutoApply && !AwaitsConfirmation(r.client, run) || run.Confirmed())
 	switch {
 	case run.PlanOnly || run.RefreshOnly:
 	case run.Status == "planned_and_finished":

@@ -46,7 +46,7 @@ func Run(ctx context.Context, client *api.Client, request Request) (Result, erro
 		return Result{}, err
 	}
 	j := &job{request: request, client: client, timing: client.Timing()}
-	ctx = api.WithSecrets(ctx, request.secrets()...)
+	ctx = hidingVariables(ctx, request.work().Variables)
 	for attempt := int64(0); ; attempt++ {
 		if err := j.start(ctx); err != nil {
 			return j.Result, j.notStarted(ctx, err)

@@ -108,7 +108,7 @@ func (j *job) claimIfGood(ctx context.Context, run, current api.Run) (api.Run, e
 	plannedWith := originOf(run).inputs
 	if plannedWith == "" || j.origin.inputs == "" {
 		// With no proof either way, only what needs no more confirmation is taken.
-		if !run.Finished() && !run.Confirmed() && !run.AutoApply && !run.PlanOnly {
+		if !run.Finished() && !run.Confirmed() && (!run.AutoApply || AwaitsConfirmation(j.client, run)) && !run.PlanOnly {
 			return api.Run{}, nil
 		}
 	} else if plannedWith != j.origin.inputs {

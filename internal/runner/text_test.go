@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -33,6 +34,19 @@ func FuzzLiteralReadsBackAsTheSameValue(f *testing.F) {
 	})
 }
 
+// errorLines feeds a log in small parts, which split its lines and characters.
+func errorLines(t *testing.T, log []byte) []string {
+	var (
+		cursor logCursor
+		picked excerpt
+	)
+	for part := range slices.Chunk(log, 7) {
+		cursor.take(part, picked.add)
+	}
+	cursor.endLine(picked.add)
+	return picked.lines(t.Context())
+}
+
 func FuzzLogExcerptIsShortAndPrintable(f *testing.F) {
 	for _, log := range []string{
 		"", "\x02\x03", "\x1b[31mError: x\x1b]0;title\a", strings.Repeat("Error: again\n", 100), strings.Repeat("x", 5000),
@@ -41,7 +55,7 @@ func FuzzLogExcerptIsShortAndPrintable(f *testing.F) {
 		f.Add([]byte(log))
 	}
 	f.Fuzz(func(t *testing.T, log []byte) {
-		lines := errorLines(parseLog(log))
+		lines := errorLines(t, log)
 		if len(lines) > maxErrorLines+1 {
 			t.Errorf("%d lines", len(lines))
 		}
@@ -60,7 +74,7 @@ func TestLogExcerpt(t *testing.T) {
 		`{"@level":"error","@message":"bad"}` + "\n" + `{"@level":"info","@message":"x"}`: "bad",
 		"no errors\nkilled": "no errors|killed",
 	} {
-		if got := strings.Join(errorLines(parseLog([]byte(log))), "|"); got != want {
+		if got := strings.Join(errorLines(t, []byte(log)), "|"); got != want {
 			t.Errorf("%q gives %q, want %q", log, got, want)
 		}
 	}

@@ -46,6 +46,9 @@ func (s *Server) changeAutoDestroy(schedule *autoDestroy, in *workspaceInput) er
 		schedule.at = timestamp{}
 	}
 	in.AutoDestroyDuration.updateOrClear(&schedule.duration)
+	if in.AutoDestroyAt.sent && !in.AutoDestroyDuration.given() {
+		schedule.duration = ""
+	}
 	if in.AutoDestroyAt.null {
 		schedule.at = timestamp{}
 	} else if in.AutoDestroyAt.sent {
@@ -61,6 +64,9 @@ func (s *Server) changeAutoDestroy(schedule *autoDestroy, in *workspaceInput) er
 	setsOwn := in.AutoDestroyAt.given() || in.AutoDestroyDuration.given()
 	if setsOwn && !s.quirks.AutoDestroyKeepsInheritance {
 		schedule.inherits = false
+	}
+	if in.AutoDestroyAt.null && !setsOwn {
+		schedule.inherits = true
 	}
 	in.InheritsAutoDestroy.update(&schedule.inherits)
 	if in.InheritsAutoDestroy.value && !setsOwn {

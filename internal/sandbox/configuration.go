@@ -28,8 +28,13 @@ type configurationVersion struct {
 	repo vcsRepo
 }
 
+// inIngress is true from a push until its code is usable or has errored.
+func (cv *configurationVersion) inIngress() bool {
+	return cv.repo.connected() && (cv.status == configurationPending || cv.status == configurationFetching)
+}
+
 func (cv *configurationVersion) inProcessing() bool {
-	return cv.status == configurationFetching || cv.status == configurationPending && cv.archive != nil
+	return cv.inIngress() || cv.status == configurationPending && cv.archive != nil
 }
 
 func (cv *configurationVersion) setStatus(status string) {
@@ -97,6 +102,9 @@ func (s *Server) createConfiguration(c *call, w *workspace) (*reply, error) {
 	cv := s.addConfiguration(w)
 	cv.autoQueue, cv.speculative, cv.provisional = true, data.Attributes.Speculative, data.Attributes.Provisional && !s.quirks.OTF
 	data.Attributes.AutoQueue.update(&cv.autoQueue)
+	if s.quirks.CurrentBeforeUpload && !cv.speculative && !cv.provisional {
+		cv.becomeCurrent()
+	}
 	path := s.storagePath(w, http.MethodPut, "upload", storageURLLifetime, func(c *call) (*reply, error) {
 		if cv.archive != nil && !s.quirks.OTF {
 			return nil, conflict("The configuration version has already been uploaded")
@@ -112,10 +120,12 @@ func (s *Server) createConfiguration(c *call, w *workspace) (*reply, error) {
 func (s *Server) ingress(w *workspace, queueRun bool) {
 	cv := s.addConfiguration(w)
 	cv.repo, cv.autoQueue = w.vcs, queueRun
-	cv.setStatus(configurationFetching)
 	// Files that cannot be packed leave no archive, which processing reports.
 	cv.archive, _ = pack(s.repositories[w.vcs.identifier])
-	s.processArchive(cv, queueRun)
+	s.afterProcessing(func() {
+		cv.setStatus(configurationFetching)
+		s.processArchive(cv, queueRun)
+	})
 }
 
 func (s *Server) processArchive(cv *configurationVersion, queueRun bool) {

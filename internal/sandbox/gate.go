@@ -3,11 +3,14 @@ package sandbox
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 )
 
 const (
 	taskStages   = "task-stages"
 	policyChecks = "policy-checks"
+
+	awaitingDecision = "_awaiting_decision"
 )
 
 // gate is a failed policy check or task stage that a scripted run has met.
@@ -19,11 +22,7 @@ type gate struct {
 }
 
 func needsOverride(status string) bool {
-	switch status {
-	case "policy_override", "tf_policy_override", "pre_plan_awaiting_decision", "post_plan_awaiting_decision":
-		return true
-	}
-	return false
+	return status == "policy_override" || status == "tf_policy_override" || strings.HasSuffix(status, awaitingDecision)
 }
 
 func (s *Server) addGate(r *run, status string) *gate {
@@ -31,8 +30,9 @@ func (s *Server) addGate(r *run, status string) *gate {
 	switch status {
 	case "policy_override", statusPolicySoftFailed:
 		g.record, g.kind = newRecord("polchk"), policyChecks
-	case "pre_plan_awaiting_decision":
-		g.stage = "pre_plan"
+	}
+	if stage, ok := strings.CutSuffix(status, awaitingDecision); ok {
+		g.stage = stage
 	}
 	s.gates[g.id] = g
 	r.gates = append(r.gates, g)
@@ -63,6 +63,7 @@ func (s *Server) gateRoutes() {
 		s.route("GET "+kind+"/{id}", with(ofKind(kind), readGate), absentFromOTF)
 		s.route("POST "+kind+"/{id}/actions/override", with(ofKind(kind), overrideGate), absentFromOTF)
 	}
+	s.policyEvaluationRoutes(ofKind(taskStages))
 	s.route("GET policy-checks/{id}/output", with(ofKind(policyChecks), func(*call, *gate) (*reply, error) {
 		return rawReply(http.StatusOK, octetStream, []byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
 	}), absentFromOTF)
@@ -70,7 +71,7 @@ func (s *Server) gateRoutes() {
 
 func readGate(c *call, g *gate) (*reply, error) {
 	wanted, err := c.includes("task_results", "policy_evaluations", "run", "run.workspace")
-	if !wanted["task_results"] || g.kind != taskStages {
+	if !wanted["task_results"] || g.kind != taskStages || g.evaluatesPolicy() {
 		return one(renderGate(g)), err
 	}
 	return one(renderGate(g), resource{ID: g.resultID(), Type: "task-results", Attributes: encode(map[string]string{
@@ -107,7 +108,11 @@ func renderGate(g *gate) resource {
 		}
 	} else {
 		attributes.Status, attributes.Stage = "awaiting_override", g.stage
-		rels["task-results"] = toMany("task-results", []record{{id: g.resultID()}})
+		results, evaluations := []record{{id: g.resultID()}}, []record{}
+		if g.evaluatesPolicy() {
+			results, evaluations = nil, []record{{id: g.evaluationID()}}
+		}
+		rels["task-results"], rels[policyEvaluations] = toMany("task-results", results), toMany(policyEvaluations, evaluations)
 		if g.overridden {
 			attributes.Status = "passed"
 		} else if g.run.final() {

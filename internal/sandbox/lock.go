@@ -77,3 +77,18 @@ func (s *Server) forceUnlockWorkspace(_ *call, w *workspace) (*reply, error) {
 	s.advanceQueue(w)
 	return unlocked, nil
 }
+
+// releaseRunLock ends the lock of a run that has finished.
+func (s *Server) releaseRunLock(w *workspace) {
+	if !s.quirks.LockOutlastsRun {
+		w.lock = nil
+		return
+	}
+	held := w.lock
+	s.afterProcessing(func() {
+		if w.lock == held {
+			w.lock = nil
+			s.advanceQueue(w)
+		}
+	})
+}

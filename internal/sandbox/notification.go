@@ -37,21 +37,22 @@ type notificationInput struct {
 
 func (s *Server) notificationRoutes() {
 	find := byID(s.notifications)
-	s.route("GET workspaces/{id}/notification-configurations", with(s.findWorkspace, func(c *call, w *workspace) (*reply, error) {
+	route := func(pattern string, h handler) { s.route(pattern, h, notOrgToken) }
+	route("GET workspaces/{id}/notification-configurations", with(s.findWorkspace, func(c *call, w *workspace) (*reply, error) {
 		return pagedExceptOnOTF(c, w.notifications, renderNotification)
 	}))
-	s.route("POST workspaces/{id}/notification-configurations", with(s.findWorkspace, s.createNotification))
-	s.route("GET notification-configurations/{id}", show(find, renderNotification))
-	s.route("PATCH notification-configurations/{id}", with(find, func(c *call, n *notification) (*reply, error) {
+	route("POST workspaces/{id}/notification-configurations", with(s.findWorkspace, s.createNotification))
+	route("GET notification-configurations/{id}", show(find, renderNotification))
+	route("PATCH notification-configurations/{id}", with(find, func(c *call, n *notification) (*reply, error) {
 		err := s.changeNotification(c, n)
 		return one(renderNotification(n)), err
 	}))
-	s.route("DELETE notification-configurations/{id}", with(find, func(_ *call, n *notification) (*reply, error) {
+	route("DELETE notification-configurations/{id}", with(find, func(_ *call, n *notification) (*reply, error) {
 		delete(s.notifications, n.id)
 		n.workspace.notifications = without(n.workspace.notifications, n)
 		return noContent(), nil
 	}))
-	s.route("POST notification-configurations/{id}/actions/verify", with(find, func(c *call, n *notification) (*reply, error) {
+	route("POST notification-configurations/{id}/actions/verify", with(find, func(c *call, n *notification) (*reply, error) {
 		if err := s.throttle(c, "verifications", 10, time.Minute); err != nil {
 			return nil, err
 		}
@@ -100,10 +101,10 @@ func (s *Server) changeNotification(c *call, n *notification) error {
 
 func (n *notification) changeUsers(l linkages) error {
 	items, err := linkedMany[struct{}](l, "users", "users")
-	if err != nil || !l.has("users") {
+	if err != nil {
 		return err
 	}
-	n.users = nil
+	n.users = nil // Even when the request leaves them out.
 	for _, item := range items {
 		m := first(n.workspace.org.memberships, func(m *membership) bool { return m.user.id == item.ID })
 		if m == nil {

@@ -22,8 +22,9 @@ func (sv *stateVersion) visibleOutputs() []*output {
 
 func (s *Server) outputRoutes() {
 	s.route("GET workspaces/{id}/current-state-version-outputs", with(s.findWorkspace, s.listCurrentOutputs), runReadable)
+	// Unlike the workspace's list, this one gives sensitive values.
 	s.route("GET state-versions/{id}/outputs", with(byID(s.states), func(c *call, sv *stateVersion) (*reply, error) {
-		return paged(c, sv.visibleOutputs(), s.renderListedOutput)
+		return paged(c, sv.visibleOutputs(), func(o *output) resource { return s.renderOutput(o, o.Value) })
 	}))
 	s.route("GET state-version-outputs/{id}", with(byID(s.outputs), func(c *call, o *output) (*reply, error) {
 		if !c.maySee(o.workspace) {
@@ -37,7 +38,7 @@ func (s *Server) listCurrentOutputs(_ *call, w *workspace) (*reply, error) {
 	switch {
 	case w.currentState == nil && !s.quirks.EmptyOutputsWithoutState:
 		return nil, errNotFound
-	case w.currentState != nil && !w.currentState.outputsReady:
+	case w.currentState != nil && !w.currentState.outputsReady && !s.quirks.EmptyOutputsWhileProcessing:
 		return nil, statusProblem(http.StatusServiceUnavailable, "The state's outputs are being processed. Retry the request.")
 	}
 	return unpaged(w.currentState.visibleOutputs(), s.renderListedOutput), nil

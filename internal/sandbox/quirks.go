@@ -50,6 +50,8 @@ type Quirks struct {
 	NoSettingOverwrites bool
 	// NoProjectRemoteState accepts and drops project-remote-state.
 	NoProjectRemoteState bool
+	// GlobalRemoteStateByDefault makes a new workspace share its state with all, as an Enterprise server may.
+	GlobalRemoteStateByDefault bool
 	// NoSafeDelete removes the safe-delete route and the can-force-delete permission.
 	NoSafeDelete bool
 	// KeepPoolOnModeChange refuses to leave agent mode unless the request also clears the pool.
@@ -68,6 +70,10 @@ type Quirks struct {
 	AcceptDuplicateRunTriggers bool
 	// AcceptDuplicateTeamAccess accepts a second grant to the same team.
 	AcceptDuplicateTeamAccess bool
+	// NoTeams answers 404 on the team routes, as HCP Europe does. See Server.CreateGroup.
+	NoTeams bool
+	// SingleRunTaskStage knows an attachment's stage but not its stages, as Enterprise does before v202404-1.
+	SingleRunTaskStage bool
 
 	// FreezeSensitiveVariables refuses to change the hcl flag or description of a sensitive variable.
 	FreezeSensitiveVariables bool
@@ -78,6 +84,14 @@ type Quirks struct {
 	EmptyOutputsWithoutState bool
 	// StateProcessedBeforeApplied processes a run's state before the run reports "applied".
 	StateProcessedBeforeApplied bool
+	// StateArrivesAfterApplied lets a run report "applied" before its state exists.
+	StateArrivesAfterApplied bool
+	// EmptyOutputsWhileProcessing answers an empty list, not 503, until a state is processed, as older servers do.
+	EmptyOutputsWhileProcessing bool
+	// LockOutlastsRun releases a run's lock only a moment after the run has ended.
+	LockOutlastsRun bool
+	// CurrentBeforeUpload makes a configuration version current as soon as it is created.
+	CurrentBeforeUpload bool
 	// AcceptLocalModeRuns accepts runs in a workspace whose execution mode is local.
 	AcceptLocalModeRuns bool
 	// RefusePlanOnlyAutoApply answers 422 to a run that is both plan-only and auto-apply.

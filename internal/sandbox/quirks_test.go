@@ -2,6 +2,7 @@ package sandbox_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -62,5 +63,15 @@ func TestQuirksChangeTheAnswer(t *testing.T) {
 				t.Errorf("%v: got %s, want %s", test.requests, got, want)
 			}
 		}
+	}
+}
+
+func TestRunListsShareAnAllowanceUnlessSeparated(t *testing.T) {
+	for separate, want := range map[bool]int{false: http.StatusTooManyRequests, true: http.StatusOK} {
+		f := start(t, sandbox.Options{RunListRate: 1, Quirks: sandbox.Quirks{SeparateRunListLimits: separate}})
+		ofWorkspace, _ := f.send(http.MethodGet, "workspaces/"+f.workspace("app").ID+"/runs", "")
+		ofOrganization, _ := f.send(http.MethodGet, "organizations/"+org+"/runs", "")
+		equal(t, "the workspace's list", ofWorkspace, http.StatusOK)
+		equal(t, "the organization's list", ofOrganization, want)
 	}
 }

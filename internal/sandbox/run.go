@@ -196,11 +196,11 @@ func (s *Server) configurationForRun(w *workspace, l linkages) (*configurationVe
 		cv = first(newestFirst(w.configurations), func(v *configurationVersion) bool { return v.inProcessing() && !v.speculative && !v.provisional })
 	}
 	switch {
-	case cv == nil, cv.status == configurationFetching && s.quirks.DuringIngress == IngressMissing:
+	case cv == nil, cv.inIngress() && s.quirks.DuringIngress == IngressMissing:
 		return nil, missing
 	case cv.workspace.org != w.org:
 		return nil, errNotFound
-	case s.quirks.OTF, cv.status == configurationUploaded, cv.status == configurationFetching && s.quirks.DuringIngress == IngressAcceptsRun:
+	case s.quirks.OTF, cv.status == configurationUploaded, cv.inIngress() && s.quirks.DuringIngress == IngressAcceptsRun:
 		return cv, nil
 	case cv.status == configurationPending, cv.status == configurationFetching:
 		return nil, unprocessable("Configuration version is still being processed")
@@ -282,7 +282,7 @@ func (s *Server) finish(r *run, status string) {
 	w := r.workspace
 	w.queue = without(w.queue, r)
 	if w.lock != nil && w.lock.run == r {
-		w.lock = nil
+		s.releaseRunLock(w)
 	}
 	switch status {
 	case statusApplied, statusPlannedAndFinished:

@@ -71,7 +71,7 @@ func (d driver) enter(status string) bool {
 		return false
 	}
 	if isFinal(status) {
-		if status == statusPolicySoftFailed {
+		if status == statusPolicySoftFailed || status == statusErrored && d.script.FailedPolicy != "" {
 			d.s.addGate(d.run, status)
 		}
 		return d.end(status)
@@ -109,7 +109,7 @@ func (d driver) fetch() bool {
 	if !d.enter(statusPending) {
 		return false
 	}
-	if cv.status == configurationFetching {
+	if cv.inIngress() {
 		if !d.enter("fetching") || !d.await(func() bool { return !cv.inProcessing() }) || !d.enter("fetching_completed") {
 			return false
 		}
@@ -182,7 +182,7 @@ func (d driver) awaitConfirmation() bool {
 		return false
 	}
 	// A plan without changes gets this far only with allow-empty-apply, and then always applies by itself.
-	if d.savePlan || !d.autoApply && d.plan.changes.exist() {
+	if d.savePlan || (!d.autoApply || d.script.WithoutApplyPermission) && d.plan.changes.exist() {
 		d.pause = pausedForConfirmation
 		d.s.notify(d.run, "run:needs_attention")
 		if !d.await(func() bool { return d.confirmed }) || !d.linger(d.s.opts.ProcessingDelay) {

@@ -43,16 +43,16 @@ func (s *Server) runTaskRoutes() {
 		return nil
 	}
 	s.route("GET workspaces/{id}/tasks", with(s.findWorkspace, func(c *call, w *workspace) (*reply, error) {
-		return paged(c, w.tasks, renderWorkspaceTask)
+		return paged(c, w.tasks, s.renderWorkspaceTask)
 	}), absentFromOTF)
 	s.route("POST workspaces/{id}/tasks", with(s.findWorkspace, s.attachRunTask), absentFromOTF)
-	s.route("GET workspaces/{id}/tasks/{task}", show(findAttached, renderWorkspaceTask), absentFromOTF)
+	s.route("GET workspaces/{id}/tasks/{task}", show(findAttached, s.renderWorkspaceTask), absentFromOTF)
 	s.route("PATCH workspaces/{id}/tasks/{task}", with(findAttached, func(c *call, t *workspaceTask) (*reply, error) {
 		data, err := decodeOne[workspaceTaskInput](c, "workspace-tasks")
 		if err == nil {
-			err = t.change(data.Attributes)
+			err = s.changeAttachment(t, data.Attributes)
 		}
-		return one(renderWorkspaceTask(t)), err
+		return one(s.renderWorkspaceTask(t)), err
 	}), absentFromOTF)
 	s.route("DELETE workspaces/{id}/tasks/{task}", with(findAttached, func(_ *call, t *workspaceTask) (*reply, error) {
 		t.detach()
@@ -123,7 +123,7 @@ func (s *Server) attachRunTask(c *call, w *workspace) (*reply, error) {
 	data, err := decodeOne[workspaceTaskInput](c, "workspace-tasks")
 	task, taskErr := linkedObject(data.Related, "task", "tasks", s.runTasks)
 	t := &workspaceTask{record: newRecord("wstask"), task: task, workspace: w, stages: []string{"post_plan"}}
-	switch err = firstError(err, taskErr, t.change(data.Attributes)); {
+	switch err = firstError(err, taskErr, s.changeAttachment(t, data.Attributes)); {
 	case err != nil:
 		return nil, err
 	case task.org != w.org:
@@ -132,16 +132,18 @@ func (s *Server) attachRunTask(c *call, w *workspace) (*reply, error) {
 		return nil, taken("task")
 	}
 	w.tasks, task.attachments = append(w.tasks, t), append(task.attachments, t)
-	return created(renderWorkspaceTask(t)), nil
+	return created(s.renderWorkspaceTask(t)), nil
 }
 
-func (t *workspaceTask) change(in workspaceTaskInput) error {
+func (s *Server) changeAttachment(t *workspaceTask, in workspaceTaskInput) error {
 	next := *t
 	in.Enforcement.update(&next.enforcement)
 	if in.Stage.value != "" {
 		next.stages = []string{in.Stage.value}
 	}
-	in.Stages.update(&next.stages)
+	if !s.quirks.SingleRunTaskStage {
+		in.Stages.update(&next.stages)
+	}
 	if len(next.stages) == 0 {
 		return invalid("stages", "Stages can't be blank")
 	}
@@ -174,14 +176,18 @@ func renderRunTask(t *runTask) resource {
 	}
 }
 
-func renderWorkspaceTask(t *workspaceTask) resource {
+func (s *Server) renderWorkspaceTask(t *workspaceTask) resource {
+	stages := t.stages
+	if s.quirks.SingleRunTaskStage {
+		stages = nil
+	}
 	return resource{
 		ID: t.id, Type: "workspace-tasks", Links: selfLink("/workspaces/" + t.workspace.id + "/tasks/" + t.id),
 		Attributes: encode(struct {
 			Enforcement string   `json:"enforcement-level"`
 			Stage       string   `json:"stage"`
-			Stages      []string `json:"stages"`
-		}{t.enforcement, t.stages[0], t.stages}),
+			Stages      []string `json:"stages,omitempty"`
+		}{t.enforcement, t.stages[0], stages}),
 		Relationships: relationships{"task": toOne("tasks", t.task.id), "workspace": toOne("workspaces", t.workspace.id)},
 	}
 }

@@ -16,7 +16,7 @@ import (
 // The zero value is a successful run that adds one resource.
 type RunScript struct {
 	// These lists take any status, known or not. The run is never confirmable in them, and a final status ends it.
-	// At policy_override, tf_policy_override, pre_plan_awaiting_decision and post_plan_awaiting_decision
+	// At policy_override, tf_policy_override and any status that ends in _awaiting_decision
 	// it waits for the override of its policy check or task stage, or to be discarded.
 	BeforePlan, AfterPlan, BeforeApply, AfterApply []string
 	// ConfirmAt is the status in which the run waits for confirmation, "planned" by default.
@@ -28,6 +28,11 @@ type RunScript struct {
 	Pace time.Duration
 	// IgnoreCancel accepts a cancel without stopping, so that only a force-cancel ends a held run.
 	IgnoreCancel bool
+	// FailedPolicy names a mandatory policy. The task stage that holds the run, or at which the lists
+	// end it as errored, then has a failed policy evaluation in place of a failed task.
+	FailedPolicy string
+	// WithoutApplyPermission makes an auto-apply run wait for confirmation, as when its creator may only plan.
+	WithoutApplyPermission bool
 
 	// Changes is the plan. When nil, a run adds one resource, a destroy run destroys all, and a refresh-only run finds nothing.
 	Changes *Changes

@@ -16,11 +16,11 @@ func (s *Server) sshKeyRoutes() {
 	find := byID(s.sshKeys)
 	s.route("GET organizations/{org}/ssh-keys", with(s.findOrganization, func(c *call, org *organization) (*reply, error) {
 		return pagedExceptOnOTF(c, org.sshKeys, renderSSHKey)
-	}))
-	s.route("POST organizations/{org}/ssh-keys", with(s.findOrganization, s.createSSHKey))
-	s.route("GET ssh-keys/{id}", show(find, renderSSHKey))
-	s.route("PATCH ssh-keys/{id}", with(find, updateSSHKey))
-	s.route("DELETE ssh-keys/{id}", with(find, s.deleteSSHKey))
+	}), notOrgToken)
+	s.route("POST organizations/{org}/ssh-keys", with(s.findOrganization, s.createSSHKey), notOrgToken)
+	s.route("GET ssh-keys/{id}", show(find, renderSSHKey), notOrgToken)
+	s.route("PATCH ssh-keys/{id}", with(find, updateSSHKey), notOrgToken)
+	s.route("DELETE ssh-keys/{id}", with(find, s.deleteSSHKey), notOrgToken)
 	s.route("PATCH workspaces/{id}/relationships/ssh-key", with(s.findWorkspace, s.assignSSHKey))
 }
 

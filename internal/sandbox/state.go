@@ -165,9 +165,16 @@ func (s *Server) saveRunState(r *run, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	r.state = s.addState(r.workspace)
-	r.state.run = r
-	s.finalizeState(r.state, raw, file)
+	save := func() {
+		r.state = s.addState(r.workspace)
+		r.state.run = r
+		s.finalizeState(r.state, raw, file)
+	}
+	if s.quirks.StateArrivesAfterApplied {
+		s.afterProcessing(save)
+	} else {
+		save()
+	}
 	return nil
 }
 

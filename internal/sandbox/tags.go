@@ -141,13 +141,12 @@ func (s *Server) ownBindings(w *workspace) []tagBinding {
 	return bindings
 }
 
+// effectiveBindings lists an inherited binding even where the workspace overrides its key.
 func (s *Server) effectiveBindings(w *workspace) []tagBinding {
 	bindings := s.ownBindings(w)
 	for _, b := range w.project.bindings {
-		if bindingIndex(bindings, b.name) < 0 {
-			b.inheritedFrom = w.project
-			bindings = append(bindings, b)
-		}
+		b.inheritedFrom = w.project
+		bindings = append(bindings, b)
 	}
 	return bindings
 }

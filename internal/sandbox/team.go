@@ -40,6 +40,16 @@ func (s *Server) addTeam(t *team) {
 	t.org.teams = append(t.org.teams, t)
 }
 
+// CreateGroup adds an HCP group, which takes the place of a team in HCP Europe, and returns its ID.
+func (s *Server) CreateGroup() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	group := newTeam(s.organizationNamed(Organization), false)
+	group.id = "iam.group:" + randomText(20)
+	s.teams[group.id] = group
+	return group.id
+}
+
 func (s *Server) addOwners(org *organization) {
 	owners := newTeam(org, true)
 	owners.name, owners.visibility, owners.members = ownersTeam, "organization", []*membership{s.addMembership(org, s.owner)}
@@ -48,10 +58,18 @@ func (s *Server) addOwners(org *organization) {
 
 func (s *Server) teamRoutes() {
 	find := byID(s.teams)
-	s.route("GET organizations/{org}/teams", with(s.findOrganization, func(c *call, org *organization) (*reply, error) {
+	route := func(pattern string, h handler) {
+		s.route(pattern, func(c *call) (*reply, error) {
+			if c.quirks.NoTeams {
+				return nil, errNotFound
+			}
+			return h(c)
+		})
+	}
+	route("GET organizations/{org}/teams", with(s.findOrganization, func(c *call, org *organization) (*reply, error) {
 		return pagedExceptOnOTF(c, filtered(org.teams, func(t *team) bool { return c.quirks.OTF || c.matchesName(t.name) }), renderTeam)
 	}))
-	s.route("POST organizations/{org}/teams", with(s.findOrganization, func(c *call, org *organization) (*reply, error) {
+	route("POST organizations/{org}/teams", with(s.findOrganization, func(c *call, org *organization) (*reply, error) {
 		t := newTeam(org, false)
 		if err := changeTeam(c, t); err != nil {
 			return nil, err
@@ -59,14 +77,14 @@ func (s *Server) teamRoutes() {
 		s.addTeam(t)
 		return one(renderTeam(t)), nil
 	}))
-	s.route("GET teams/{id}", show(find, renderTeam))
-	s.route("PATCH teams/{id}", with(find, func(c *call, t *team) (*reply, error) {
+	route("GET teams/{id}", show(find, renderTeam))
+	route("PATCH teams/{id}", with(find, func(c *call, t *team) (*reply, error) {
 		err := changeTeam(c, t)
 		return one(renderTeam(t)), err
 	}))
-	s.route("DELETE teams/{id}", with(find, s.deleteTeam))
+	route("DELETE teams/{id}", with(find, s.deleteTeam))
 	for _, method := range []string{http.MethodPost, http.MethodDelete} {
-		s.route(method+" teams/{id}/relationships/organization-memberships", with(find, s.editTeamMembers))
+		route(method+" teams/{id}/relationships/organization-memberships", with(find, s.editTeamMembers))
 	}
 }
 

@@ -222,7 +222,10 @@ func (f *fixture) tourRuns() {
 	api, ctx := f.api, f.t.Context()
 	hold, _ := sandbox.HoldAt("planning")
 	w := f.scripted("running",
-		sandbox.RunScript{AfterPlan: []string{"post_plan_awaiting_decision", "policy_override"}, Outputs: map[string]sandbox.Output{"a": {Value: `[1]`}}},
+		sandbox.RunScript{
+			AfterPlan: []string{"post_plan_awaiting_decision", "policy_override"}, FailedPolicy: "strict",
+			Outputs: map[string]sandbox.Output{"a": {Value: `[1]`}},
+		},
 		sandbox.RunScript{Hold: hold, IgnoreCancel: true})
 	old := must(api.ConfigurationVersions.List(ctx, w.ID, &tfe.ConfigurationVersionListOptions{ListOptions: page})).Items[0]
 	cv := f.upload(w, archive(nil))
@@ -235,6 +238,8 @@ func (f *fixture) tourRuns() {
 	})
 	stage := f.reach(r, tfe.RunPostPlanAwaitingDecision).TaskStages[0].ID
 	f.get("task-stages/"+stage+"?include=task_results", "runs/"+r.ID+"/task-stages")
+	evaluation := must(api.PolicyEvaluations.List(ctx, stage, nil)).Items[0].ID
+	equal(f.t, "the failed policy", must(api.PolicySetOutcomes.List(ctx, evaluation, nil)).Items[0].Outcomes[2].PolicyName, "strict")
 	must(api.TaskStages.Override(ctx, stage, tfe.TaskStageOverrideOptions{Comment: new("why")}))
 	policy := f.reach(r, tfe.RunPolicyOverride).PolicyChecks[0].ID
 	f.get("policy-checks/"+policy, "policy-checks/"+policy+"/output", "runs/"+r.ID+"/policy-checks")

@@ -97,8 +97,9 @@ func (s *Server) createWorkspace(c *call, org *organization) (*reply, error) {
 	w.workspaceSettings = workspaceSettings{
 		project: org.defaultProject, terraformVersion: s.opts.TerraformVersion,
 		allowDestroyPlan: true, speculative: true, fileTriggers: !s.quirks.OTF, structuredOutput: !s.quirks.OTF,
-		autoDestroy: autoDestroy{inherits: !s.quirks.OTF},
-		sourceName:  data.Attributes.SourceName, sourceURL: data.Attributes.SourceURL,
+		autoDestroy:       autoDestroy{inherits: !s.quirks.OTF},
+		globalRemoteState: s.quirks.GlobalRemoteStateByDefault,
+		sourceName:        data.Attributes.SourceName, sourceURL: data.Attributes.SourceURL,
 	}
 	if s.quirks.OTF {
 		w.execution = org.execution // A copy, which follows no later change.

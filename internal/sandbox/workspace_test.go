@@ -66,7 +66,7 @@ func TestWorkspaceInheritsFromProject(t *testing.T) {
 	for _, b := range must(f.api.Workspaces.ListEffectiveTagBindings(ctx, w.ID)) {
 		found = append(found, fmt.Sprint(b.Key, "=", b.Value, " ", b.Links != nil))
 	}
-	equal(t, "tags and whether inherited", strings.Join(found, ","), "env=prod false,team=core true")
+	equal(t, "tags and whether inherited", strings.Join(found, ","), "env=prod false,team=core true,env=dev true")
 
 	own := must(f.api.Workspaces.UpdateByID(ctx, w.ID, tfe.WorkspaceUpdateOptions{ExecutionMode: new("local")}))
 	equal(t, "a mode implies an overwrite", *own.SettingOverwrites.ExecutionMode, true)

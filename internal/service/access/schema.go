@@ -13,6 +13,11 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+var validTeamID = tfkit.Rule(`be an ID that starts with "team-" or "iam.group:", not a name`, func(text string) bool {
+	group, isGroup := strings.CutPrefix(text, "iam.group:")
+	return isGroup && tfkit.IsName(group) || tfkit.IsID("team-", text)
+})
+
 func (r *grantResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	level := tfkit.RequiredString(
 		fmt.Sprintf("A fixed level (`%s`), or `custom` to choose each permission.", strings.Join(r.levels, "`, `")),
@@ -23,7 +28,7 @@ func (r *grantResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 	}
 	attributes := map[string]schema.Attribute{
 		"id":               tfkit.StableString("ID of the grant."),
-		"team_id":          tfkit.Replacing(tfkit.RequiredString("ID of the team.", tfkit.ID("team-"))),
+		"team_id":          tfkit.Replacing(tfkit.RequiredString("ID of the team or, in HCP Europe, of the group.", validTeamID)),
 		r.targetArgument(): tfkit.Replacing(tfkit.RequiredString("ID of the "+r.target+".", tfkit.ID(r.targetPrefix))),
 		"access":           level,
 		"adopt_existing":   tfkit.AdoptExisting("grant to the same team"),

@@ -86,7 +86,21 @@ func (m model) changeFrom(prior, config model) api.NotificationChange {
 	if address := config.url().changeFrom(prior.url()); address != nil && *address != "" {
 		change.URL = address
 	}
+	if !tfkit.IsEmpty(change) {
+		// The server may empty a list that an update leaves out.
+		change.Triggers = wholeList(m.Triggers, change.Triggers)
+		change.EmailAddresses = wholeList(m.EmailAddresses, change.EmailAddresses)
+		change.EmailUserIDs = wholeList(m.EmailUserIDs, change.EmailUserIDs)
+	}
 	return change
+}
+
+// wholeList returns a list that has members, whether or not it changed.
+func wholeList(planned types.Set, changed []string) []string {
+	if len(planned.Elements()) > 0 {
+		return tfkit.Strings(planned)
+	}
+	return changed
 }
 
 // hidingSecrets keeps the models' secrets out of errors. A failed test message may quote the URL,

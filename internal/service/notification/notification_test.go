@@ -135,3 +135,28 @@ func TestInvalidNotification(t *testing.T) {
 		of("generic", "token = \"a\"\n token_wo = \"b\""): "not both",
 	})
 }
+
+func TestRenamingKeepsRecipientsAndTriggers(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	user := env.API.InviteMember("ops@acme.example")
+	lists := fmt.Sprintf("triggers = [\"run:errored\"]\nemail_user_ids = [%q]", user)
+	email := strings.Replace(config(env.API.CreateWorkspace("app"), lists), "generic", "email", 1)
+	cli := env.CLI()
+	cli.Write(email).TryApply().OK()
+	cli.Apply(strings.Replace(email, `"hook"`, `"renamed"`, 1))
+	env.API.Expect("notification-configurations/"+cli.ID(address), map[string]string{
+		"attributes.name": "renamed", "relationships.users.data.0.id": user,
+	})
+	writes := env.Writes()
+	acctest.Equal(t, "the triggers' being sent", strings.Contains(writes[len(writes)-1], "run:errored"), true)
+}
+
+func TestOrganizationTokenIsNamedAsTheCause(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	workspace := env.API.CreateWorkspace("app")
+	env.API.CreateSSHKey("deploy")
+	env.Token = env.Sandbox.NewToken(sandbox.OrganizationToken)
+	cli := env.CLI()
+	cli.Write(config(workspace, `url = "https://hooks.invalid/a"`)).TryApply().Fails("An organization token cannot use notifications")
+	cli.Write(`data "hcptf_ssh_key" "test" { name = "deploy" }`).Plan().Fails("An organization token cannot use SSH keys")
+}

@@ -57,3 +57,22 @@ func TestInvalidWorkspaceRunTask(t *testing.T) {
 		base + `stages = ["pre_plan", "pre_plan"]`: "[Dd]uplicate",
 	})
 }
+
+func TestServerThatKnowsOnlyOneStage(t *testing.T) {
+	env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{SingleRunTaskStage: true}))
+	workspaceID, taskID, cli := env.API.CreateWorkspace("app"), env.API.CreateRunTask("scanner"), env.CLI()
+	apply := func(stages string) acctest.Result {
+		return cli.Write(fmt.Sprintf(`
+			resource "hcptf_workspace_run_task" "test" {
+			  workspace_id      = %q
+			  task_id           = %q
+			  enforcement_level = "advisory"
+			  stages            = %s
+			}`, workspaceID, taskID, stages)).TryApply()
+	}
+	for _, stage := range []string{"pre_plan", "pre_apply"} {
+		apply(fmt.Sprintf("[%q]", stage)).OK()
+		env.API.Expect("workspaces/"+workspaceID+"/tasks/"+cli.ID(address), map[string]string{"attributes.stage": stage})
+	}
+	apply(`["pre_plan", "post_plan"]`).Fails("did not keep stages")
+}
