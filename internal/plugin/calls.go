@@ -53,7 +53,7 @@ func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Vali
 
 func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	if declared, ok := s.schemas()[req.TypeName]; ok && req.RawState != nil && req.Version == declared.Version {
-		req.RawState.JSON = tfkit.WithNewDefaults(ctx, declared, req.RawState.JSON)
+		req.RawState.JSON = tfkit.WithNewDefaults(ctx, declared.Schema, declared.completer, req.RawState.JSON)
 	}
 	if resp := s.currentState(req); resp != nil {
 		return resp, nil
@@ -92,7 +92,12 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		ctx, ended = s.counted(ctx)
 		defer ended()
 	}
-	return s.frameworkServer.PlanResourceChange(ctx, req)
+	resp, err := s.frameworkServer.PlanResourceChange(ctx, req)
+	if resp != nil && s.hasRoundedNumber(ctx, req.TypeName, req.Config) {
+		// The lost digits cannot be sent back, so the CLI has to let the difference pass.
+		resp.UnsafeToUseLegacyTypeSystem = true //nolint:staticcheck // There is no other way to ask for that.
+	}
+	return resp, err
 }
 
 func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {

@@ -4,20 +4,24 @@ package plugin
 
 import (
 	"context"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
 // frameworkServer is all that the framework's server offers and the provider uses.
@@ -31,7 +35,7 @@ type server struct {
 	frameworkServer
 	provider *provider.Provider
 	steady   map[string]steadyResource
-	schemas  func() map[string]schema.Schema
+	schemas  func() map[string]declaredResource
 	logging  bool
 	// interrupted ends when the process gets Ctrl-C.
 	interrupted context.Context
@@ -49,15 +53,26 @@ func newServer(interrupted context.Context, p *provider.Provider) tfprotov6.Prov
 	return &server{
 		frameworkServer: full, provider: p, logging: wantsLogs(), interrupted: interrupted,
 		steady:  steadyResources(context.Background(), p),
-		schemas: sync.OnceValue(func() map[string]schema.Schema { return resourceSchemas(context.Background(), p) }),
+		schemas: sync.OnceValue(func() map[string]declaredResource { return resourceSchemas(context.Background(), p) }),
 	}
 }
 
-func resourceSchemas(ctx context.Context, p *provider.Provider) map[string]schema.Schema {
-	schemas := map[string]schema.Schema{}
+type declaredResource struct {
+	schema.Schema
+	completer tfkit.StateCompleter
+	// takesAnyValue is true if an attribute is dynamic.
+	takesAnyValue bool
+}
+
+func resourceSchemas(ctx context.Context, p *provider.Provider) map[string]declaredResource {
+	schemas := map[string]declaredResource{}
 	for _, newResource := range p.Resources(ctx) {
-		name, declared := describe(ctx, newResource())
-		schemas[name] = declared
+		r := newResource()
+		name, declared := describe(ctx, r)
+		completer, _ := r.(tfkit.StateCompleter)
+		isDynamic := func(a schema.Attribute) bool { return a.GetType().Equal(types.DynamicType) }
+		takesAnyValue := slices.ContainsFunc(slices.Collect(maps.Values(declared.Attributes)), isDynamic)
+		schemas[name] = declaredResource{declared, completer, takesAnyValue}
 	}
 	return schemas
 }

@@ -136,6 +136,10 @@ func (s *server) emptyPlan(ctx context.Context, req *tfprotov6.PlanResourceChang
 	if configErr != nil || stateErr != nil || !tfkit.MatchesState(ctx, r.schema, config, state, client) {
 		return nil
 	}
+	var plan resource.ModifyPlanRequest
+	if !loadPrivate(ctx, req.PriorPrivate, &plan.Private) || tfkit.SetsAwaitedArgument(ctx, plan.Private, config) {
+		return nil
+	}
 	if mustWarn := client.Ledger().PlanKeep(tfkit.StateID(state)); mustWarn {
 		return nil
 	}

@@ -84,7 +84,7 @@ func Attributes(suffix string) map[string]schema.Attribute {
 				"so pass secrets through `workspace_variables`. Defaults to none." + suffix,
 		},
 		"workspace_variables": names("Terraform variables of the workspace to pass to the module under the same names. They are marked sensitive, " +
-			"and so is every output that derives from them. To run when a value changes, put its `version_id` in `triggers`."),
+			"and so is every output that derives from them. To run when a value changes, put its `value_id` in `triggers`."),
 		"output_names":           names("Outputs of the module to return in `outputs`."),
 		"sensitive_output_names": names("Outputs of the module to return in `sensitive_outputs`."),
 		"extra_files": schema.MapAttribute{

@@ -1,23 +1,31 @@
 package rootmodule
 
 import (
+	"context"
+	"net/url"
 	"regexp"
-	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 )
 
-var sourceCredential = regexp.MustCompile(`https?://(?:[^/:@]*:)?([^/]+)@|[?&]sshkey=([^&]+)`)
+var sourceCredential = regexp.MustCompile(`https?://([^/:@]*:)?([^/]+)@|[?&]sshkey=([^&]+)`)
 
-// HideCredentials removes the secrets of source from diagnostics, since the log of a failed download repeats it.
-func (c Call) HideCredentials(diags *diag.Diagnostics) {
+// shortestToken tells a token that stands alone before the @ from the name of a user or an organization.
+const shortestToken = 20
+
+// HidingSecrets keeps the inputs, and the secrets of source, out of errors and logs.
+func (c Call) HidingSecrets(ctx context.Context) context.Context {
 	for _, found := range sourceCredential.FindAllStringSubmatch(c.Source.ValueString(), -1) {
-		for i, d := range *diags {
-			if secret := found[1] + found[2]; d.Severity() == diag.SeverityError {
-				(*diags)[i] = diag.NewErrorDiagnostic(d.Summary(), strings.ReplaceAll(d.Detail(), secret, "(sensitive)"))
-			} else {
-				(*diags)[i] = diag.NewWarningDiagnostic(d.Summary(), strings.ReplaceAll(d.Detail(), secret, "(sensitive)"))
-			}
+		secret, mayBeName := found[2]+found[3], found[1]+found[3] == ""
+		if api.MayBeSecret(secret) && (!mayBeName || len(secret) >= shortestToken) {
+			decoded, _ := url.PathUnescape(secret) // A blank secret hides nothing.
+			ctx = api.WithSecrets(ctx, secret, decoded)
 		}
 	}
+	if inputs, err := runkit.ToCty(ctx, c.Inputs); err == nil {
+		ctx = runner.Hiding(ctx, inputs)
+	}
+	return ctx
 }

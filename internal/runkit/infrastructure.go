@@ -70,6 +70,19 @@ func (i Infrastructure) Claim(ctx context.Context) {
 	i.Client.Ledger().Announce(claimed(i.WorkspaceID))
 }
 
+// UnlessClaimed calls work if nothing in this apply has begun to run in the workspace, and keeps it so meanwhile.
+func (i Infrastructure) UnlessClaimed(ctx context.Context, work func() error) error {
+	unlock, err := i.Client.Lock(ctx, i.subject().Lock)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if i.Client.Ledger().Announced(claimed(i.WorkspaceID)) {
+		return nil
+	}
+	return work()
+}
+
 func claimed(workspaceID string) string { return "a claim on " + workspaceID }
 
 // Destroy is the part of a Delete that empties the workspace, within timeouts.delete. It always

@@ -9,11 +9,38 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// Settle ends a create or an update, once state holds what the server reported. An argument that
+// SettleUpdate is Settle for an update, which answers only for what it changed. Whatever else the
+// server reports was changed by others since the plan, and the next refresh shows it as drift.
+func SettleUpdate(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse, object string) {
+	resp.State.Raw = withUnchanged(req.State.Raw, req.Plan.Raw, resp.State.Raw)
+	Settle(ctx, req.Config, req.Plan, &resp.State, object, &resp.Diagnostics)
+}
+
+// withUnchanged returns observed, but with the planned value wherever the plan changes nothing.
+func withUnchanged(prior, planned, observed tftypes.Value) tftypes.Value {
+	isBlank := func(value tftypes.Value) bool {
+		return value.Type().Is(tftypes.String) && value.IsKnown() && textOf(value) == ""
+	}
+	if planned.Equal(prior) || isBlank(planned) && isBlank(prior) {
+		return planned
+	}
+	_, isObject := planned.Type().(tftypes.Object)
+	if !isObject || !planned.IsKnown() || planned.IsNull() || prior.IsNull() || observed.IsNull() {
+		return observed
+	}
+	before, seen, merged := attributesOf(prior), attributesOf(observed), map[string]tftypes.Value{}
+	for name, value := range attributesOf(planned) {
+		merged[name] = withUnchanged(before[name], value, seen[name])
+	}
+	return tftypes.NewValue(planned.Type(), merged)
+}
+
+// Settle ends a create, once state holds what the server reported. An argument that
 // the server dropped or altered becomes an error on that argument. A value that nobody manages
 // goes back to what was planned, since the plan must hold; the next refresh shows the server's.
 func Settle(ctx context.Context, config tfsdk.Config, plan tfsdk.Plan, state *tfsdk.State, object string, diags *diag.Diagnostics) {

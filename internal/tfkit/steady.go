@@ -2,19 +2,41 @@ package tfkit
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 // Steady lets a resource be refreshed and planned without the framework. Embedding it promises
-// that the plan is empty and silent whenever the arguments match state, that Read leaves private
-// state alone, and that no attribute relies on semantic equality.
+// that the plan is empty and silent whenever the arguments match state and none of them is awaited
+// (see AwaitArguments), that Read leaves private state alone, and that no attribute relies on semantic equality.
 type Steady struct{}
 
 // IsSteady is the mark.
 func (Steady) IsSteady() {}
+
+const awaitedKey = "awaited_arguments"
+
+// AwaitArguments names the unset arguments that need an update once they are set, even to what state shows.
+func AwaitArguments(ctx context.Context, private PrivateState, names []string, diags *diag.Diagnostics) {
+	var encoded []byte
+	if len(names) > 0 {
+		encoded, _ = json.Marshal(names) // Strings always encode.
+	}
+	diags.Append(private.SetKey(ctx, awaitedKey, encoded)...)
+}
+
+// SetsAwaitedArgument reports whether the configuration sets an argument that AwaitArguments named.
+func SetsAwaitedArgument(ctx context.Context, private PrivateState, config tftypes.Value) bool {
+	var names []string
+	stored, _ := private.GetKey(ctx, awaitedKey) // It fails only for a reserved key.
+	_ = json.Unmarshal(stored, &names)           // Most objects have no record.
+	return slices.ContainsFunc(names, func(name string) bool { return !attributesOf(config)[name].IsNull() })
+}
 
 // MatchesState reports whether every argument, defaults included, is as state has it.
 func MatchesState(ctx context.Context, resource schema.Schema, config, state tftypes.Value, provider OrganizationDefault) bool {

@@ -108,3 +108,16 @@ func WarnOfAdditionalTags(prior, planned types.Bool, object string, diags *diag.
 			"This apply removes the tags of "+object+" that the configuration does not list.")
 	}
 }
+
+// WarnOfKeptTags corrects a plan under ignore_additional_tags that shows other people's tags as
+// removed, because state still holds them. listed is nil while the argument is unset or unknown.
+func WarnOfKeptTags(argument string, shown, listed, owned []string, diags *diag.Diagnostics) {
+	kept := slices.DeleteFunc(slices.Sorted(slices.Values(shown)), func(tag string) bool {
+		return slices.Contains(listed, tag) || slices.Contains(owned, tag)
+	})
+	if listed != nil && len(kept) > 0 {
+		diags.AddAttributeWarning(path.Root(argument), "Additional tags only leave state",
+			"No apply of this configuration has set these tags, so they stay on the server: "+strings.Join(kept, ", ")+
+				". To remove one, apply with it listed in "+argument+", then take it out.")
+	}
+}

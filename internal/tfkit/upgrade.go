@@ -8,14 +8,23 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
+// StateCompleter is a resource with a newer computed attribute that follows from older state.
+type StateCompleter interface {
+	// CompleteState adds the attributes that stored lacks.
+	CompleteState(stored map[string]json.RawMessage)
+}
+
 // WithNewDefaults gives stored state the defaults of the attributes that were added since it was
-// written. As nulls they would show as changes in the first plan after an upgrade.
-func WithNewDefaults(ctx context.Context, resource schema.Schema, stored []byte) []byte {
+// written. As nulls they would show as changes in the first plan after an upgrade. completer may be nil.
+func WithNewDefaults(ctx context.Context, resource schema.Schema, completer StateCompleter, stored []byte) []byte {
 	var attributes map[string]json.RawMessage
 	if json.Unmarshal(stored, &attributes) != nil || attributes == nil {
 		return stored
 	}
 	count := len(attributes)
+	if completer != nil {
+		completer.CompleteState(attributes)
+	}
 	for name, attribute := range resource.Attributes {
 		if _, present := attributes[name]; present {
 			continue

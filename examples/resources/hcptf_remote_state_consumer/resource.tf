@@ -1,5 +1,8 @@
 resource "hcptf_workspace" "network" {
   name = "network"
+
+  # Terraform Enterprise can be set to start with true, which admits no list of consumers.
+  global_remote_state = false
 }
 
 resource "hcptf_workspace" "app" {

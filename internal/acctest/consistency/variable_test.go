@@ -2,6 +2,8 @@ package consistency
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
 )
@@ -17,7 +19,8 @@ func overwriteValue(env *acctest.Env, state acctest.Object) {
 	env.API.Do("PATCH", variablePath(state), fmt.Sprintf(`{"data":{"id":%q,"type":"vars","attributes":{"value":"outside"}}}`, state.ID()))
 }
 
-// variableSubject also checks that version_id follows the server's, and moves only with a write.
+// variableSubject also checks that version_id follows the server's, and moves only with a write,
+// and that value_id moves with what a run would see.
 func variableSubject(variant string, base map[string]string, args map[string]argument) subject {
 	base["key"], base["category"] = `"$N"`, `"terraform"`
 	for name, arg := range args {
@@ -31,8 +34,20 @@ func variableSubject(variant string, base map[string]string, args map[string]arg
 		},
 		Check: func(env *acctest.Env, change transition) {
 			acctest.Equal(env.T, change.Step+", "+change.Instance+": version_id", change.After.Text("version_id"), change.Server.Text("attributes.version-id"))
+			checkValueID(env, change)
 		},
 	}
+}
+
+func checkValueID(env *acctest.Env, change transition) {
+	differs := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return change.Before.Text(name) != change.After.Text(name) })
+	}
+	if strings.Contains(change.Step, "changed outside") || change.Before == nil {
+		return
+	}
+	acctest.Equal(env.T, change.Step+", "+change.Instance+": a change of value_id", differs("value_id"),
+		differs("id", "key", "category", "hcl", "value") || change.After.At("value_wo_version") != nil && differs("value_wo_version"))
 }
 
 var withValue = map[string]string{"value": `"v"`}

@@ -156,6 +156,10 @@ var _ = register(subject{
 			A: `"2h"`, B: `"14d"`, Empty: `""`, Group: "destroy", Field: "attributes.auto-destroy-activity-duration",
 			Also: []string{"attributes.auto-destroy-at", "attributes.inherits-project-auto-destroy", "attributes.auto-destroy-status"},
 		},
+		"inherits_project_auto_destroy": {
+			A: "true", B: "false", Unmanaged: true, Group: "destroy", Field: "attributes.inherits-project-auto-destroy",
+			Also: []string{"attributes.auto-destroy-at", "attributes.auto-destroy-activity-duration", "attributes.auto-destroy-status"},
+		},
 
 		"source_name": sourceCase("source-name", `"portal"`),
 		"source_url":  sourceCase("source-url", `"https://portal.example/a"`),

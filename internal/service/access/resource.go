@@ -79,7 +79,7 @@ func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		state = plan.observed(granted)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, state.object(), &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, state.label(), &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, state.label())
 }
 
 func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -107,14 +107,14 @@ func (r *grantResource) ImportState(ctx context.Context, req resource.ImportStat
 	tfkit.Imported(ctx, resp, map[string]string{"id": granted.ID, r.targetArgument(): granted.TargetID})
 }
 
-// find looks among the grants of one target for an ID, and failing that for a team's name.
+// find looks among the grants of one target for a grant's or a team's ID, and failing that for a team's name.
 func (r *grantResource) find(ctx context.Context, organization, target, idOrTeam string) (api.TeamAccess, error) {
 	targetID, err := r.findTarget(r.Client, ctx, organization, target)
 	if err != nil {
 		return api.TeamAccess{}, err
 	}
 	all, err := api.Collect(r.Client.TeamAccesses(ctx, r.api, targetID))
-	at := slices.IndexFunc(all, func(t api.TeamAccess) bool { return t.ID == idOrTeam })
+	at := slices.IndexFunc(all, func(t api.TeamAccess) bool { return t.ID == idOrTeam || t.TeamID == idOrTeam })
 	if err == nil && at < 0 {
 		var team api.Team
 		team, err = r.Client.TeamByName(ctx, organization, idOrTeam)

@@ -128,7 +128,7 @@ func (r *poolResource) Update(ctx context.Context, req resource.UpdateRequest, r
 		plan = plan.observed(pool)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, prior.label())
 }
 
 func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -19,6 +19,10 @@ type history struct {
 	// Names are those that the module may have in the workspace's state, the newest last.
 	// None means that it has the stored name.
 	Names []string `json:"names,omitempty"`
+	// Directory is the working directory into which the code was uploaded, or nil if that is not known.
+	Directory *string `json:"directory,omitempty"`
+	// Misplaced is true when the last refresh found another working directory.
+	Misplaced bool `json:"misplaced,omitempty"`
 }
 
 func loadHistory(ctx context.Context, private tfkit.PrivateState) (h history) {

@@ -50,7 +50,8 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	}
 	r.infrastructure(plan).PlanKeep(&resp.Diagnostics)
 	plan.Results = prior.Results
-	if plan.mayDiffer(ctx, prior.Keys) || loadHistory(ctx, req.Private).Diverged || runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) {
+	if plan.mayDiffer(ctx, prior.Keys) || loadHistory(ctx, req.Private).Diverged ||
+		runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) || r.plansToMoveCode(ctx, prior, req, resp) {
 		plan.Results = unknownResults
 		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
 		plan.WarnOfPerson(ctx, r.Client, plan.WorkspaceID, &resp.Diagnostics)
@@ -82,15 +83,16 @@ func (r *moduleResource) Read(ctx context.Context, req resource.ReadRequest, res
 	if !ok {
 		return
 	}
+	ctx = state.HidingSecrets(ctx)
 	result, ok := runkit.Refresh(ctx, r.Client, runkit.Record{
 		WorkspaceID: state.WorkspaceID.ValueString(), RunID: state.RunID.ValueString(), Status: state.Status.ValueString(),
 		CodeID: state.ConfigurationVersionID.ValueString(), Applies: true, HasOutputs: !state.Outputs.IsNull(),
 		Behaviour: state.Behaviour,
 	}, resp)
-	state.HideCredentials(&resp.Diagnostics)
 	if !ok {
 		return
 	}
+	loadHistory(ctx, req.Private).seenIn(result.Workspace).save(ctx, resp.Private, &resp.Diagnostics)
 	state.HTMLURL = types.StringValue(result.URL)
 	if result.ID != "" {
 		state.Results = r.results(ctx, state.Keys, result, &resp.Diagnostics)
@@ -127,10 +129,10 @@ func (r *moduleResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	if !ok {
 		return
 	}
-	defer state.HideCredentials(&resp.Diagnostics)
-	ctx, cancel := state.WithTimeout(ctx, "delete")
+	ctx, cancel := state.WithTimeout(state.HidingSecrets(ctx), "delete")
 	defer cancel()
-	if state.destroys() {
+	r.leaveCodeInPlace(ctx, state, loadHistory(ctx, req.Private), &resp.Diagnostics)
+	if state.destroys() && !resp.Diagnostics.HasError() {
 		r.infrastructure(state).Destroy(ctx, state.Attendance, req, resp)
 	}
 	if !resp.Diagnostics.HasError() {

@@ -17,9 +17,8 @@ import (
 func (r *moduleResource) run(
 	ctx context.Context, plan model, past history, replaces []string, operation string, private tfkit.PrivateState, diags *diag.Diagnostics,
 ) (Results, bool) {
-	ctx, cancel := plan.WithTimeout(ctx, operation)
+	ctx, cancel := plan.WithTimeout(plan.HidingSecrets(ctx), operation)
 	defer cancel()
-	defer plan.HideCredentials(diags)
 	r.infrastructure(plan).Claim(ctx)
 	keys, err := plan.fingerprint(ctx)
 	if tfkit.Failed(diags, "generate", "the root module", err) {
@@ -33,7 +32,7 @@ func (r *moduleResource) run(
 		ModuleNames: past.Names,
 		Upload: func(ctx context.Context) (_ string, err error) {
 			if uploaded.ID == "" { // A retry runs the same code.
-				uploaded, err = r.upload(ctx, plan.Keys, past.Names)
+				uploaded, err = r.upload(ctx, plan.Keys, &past)
 			}
 			return uploaded.ID, err
 		},
@@ -50,12 +49,13 @@ func (r *moduleResource) run(
 	return r.results(ctx, plan.Keys, result, diags), true
 }
 
-func (r *moduleResource) upload(ctx context.Context, keys Keys, names []string) (runner.Uploaded, error) {
+// upload notes in past where it has put the code.
+func (r *moduleResource) upload(ctx context.Context, keys Keys, past *history) (runner.Uploaded, error) {
 	workspace, err := r.Client.WorkspaceStatus(ctx, keys.WorkspaceID.ValueString())
 	if err != nil {
 		return runner.Uploaded{}, err
 	}
-	code, err := keys.Code(ctx, workspace, names)
+	code, err := keys.Code(ctx, workspace, past.Names)
 	if err != nil {
 		return runner.Uploaded{}, err
 	}
@@ -63,6 +63,7 @@ func (r *moduleResource) upload(ctx context.Context, keys Keys, names []string) 
 	if err != nil {
 		return uploaded, fmt.Errorf("uploading the root module: %w", err)
 	}
+	past.Directory, past.Misplaced = &workspace.WorkingDirectory, false
 	return uploaded, nil
 }
 

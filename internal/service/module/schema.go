@@ -44,7 +44,8 @@ func (*moduleResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 		},
 		"sensitive_outputs": schema.DynamicAttribute{
 			Computed: true, Sensitive: true,
-			MarkdownDescription: "An object of the outputs in `sensitive_output_names`. They are stored in state.",
+			MarkdownDescription: "An object of the outputs in `sensitive_output_names`. They are stored in state, and the CLI writes them " +
+				"to its log under `TF_LOG=debug`. `TF_LOG_PROVIDER=debug` leaves them out.",
 		},
 	}
 	maps.Copy(attributes, rootmodule.Attributes(startsRun))

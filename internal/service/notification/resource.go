@@ -90,7 +90,7 @@ func (r *notificationResource) Update(ctx context.Context, req resource.UpdateRe
 		plan = plan.observed(updated)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, prior.label())
 }
 
 func (r *notificationResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -25,6 +25,10 @@ func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
 	if plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics); ok {
 		tfkit.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
+		if plan.IgnoreAdditionalTags.ValueBool() {
+			owned := tfkit.LoadOwnedTags(ctx, req.Private)
+			tfkit.WarnOfKeptTags("tags", tfkit.KeysOf(prior.Tags), tfkit.KeysOf(plan.Tags), owned.Keys, &resp.Diagnostics)
+		}
 	}
 }
 
@@ -85,7 +89,7 @@ func (r *projectResource) Update(ctx context.Context, req resource.UpdateRequest
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, result, &resp.Diagnostics)
 	plan.ownedTags().Save(ctx, resp.Private, &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, plan.label())
 }
 
 func (m model) tagsMayChange(prior model) bool {

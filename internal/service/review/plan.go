@@ -25,7 +25,7 @@ func (d *planDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 		return
 	}
 	call := config.call(ctx, diags)
-	defer call.HideCredentials(diags)
+	ctx = call.HidingSecrets(ctx)
 	bounded, cancel := runkit.WithTimeout(ctx, config.Timeouts, "read")
 	defer cancel()
 

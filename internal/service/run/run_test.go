@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
@@ -242,4 +243,23 @@ func TestFailedActionFailsTheApplyThatTriggeredIt(t *testing.T) {
 		    type         = "plan"
 		  }
 		}`, workspace)).TryApply().Fails(`Cannot complete a run in workspace "app"`, "The script fails this run")
+}
+
+func TestVariablesTakeANumberBeyond64Bits(t *testing.T) {
+	env, workspace := scripted(t)
+	cli := env.CLI()
+	cli.Apply(runIn(workspace, `variables = { v = pow(2, 63) }`))
+	env.API.Expect("runs/"+cli.ID(address), map[string]string{"attributes.variables.0.value": "9223372036854776000"})
+}
+
+func TestDetachedRunThatWaitsForConfirmationIsReported(t *testing.T) {
+	env, workspace := scripted(t, sandbox.RunScript{WithoutApplyPermission: true})
+	env.Timing.Grace = time.Millisecond
+	cli := env.CLI()
+	cli.Write(runIn(workspace, "wait = false")).TryApply().OK()
+	id := env.API.AwaitRun(workspace, "planned")
+	acctest.Eventually(t, "a plan warns", func() bool { return strings.Contains(cli.Plan().OK().Output, "waits for confirmation") })
+	env.API.Do(http.MethodPost, "runs/"+id+"/actions/apply", "")
+	env.API.AwaitRun(workspace, "applied")
+	acctest.Equal(t, "a warning afterwards", strings.Contains(cli.Plan().OK().Planned(nil).Output, "waits for confirmation"), false)
 }

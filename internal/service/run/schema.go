@@ -61,7 +61,7 @@ func (*runResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *re
 		"revision": tfkit.OptionalString("Any text, such as a commit or a counter. Defaults to none." + isKey),
 		"triggers": schema.MapAttribute{
 			Optional: true, ElementType: types.StringType,
-			MarkdownDescription: "Any values on which the run depends, such as a variable's `version_id`. Defaults to none." + isKey,
+			MarkdownDescription: "Any values on which the run depends, such as a variable's `value_id`. Defaults to none." + isKey,
 		},
 
 		"id":                    schema.StringAttribute{Computed: true, MarkdownDescription: "ID of the run."},

@@ -134,7 +134,7 @@ func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequ
 		plan = plan.observed(task)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, prior.label())
 }
 
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

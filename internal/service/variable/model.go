@@ -26,6 +26,7 @@ type model struct {
 	ValueWOVersion types.Int64  `tfsdk:"value_wo_version"`
 	ReadableValue  types.String `tfsdk:"readable_value"`
 	VersionID      types.String `tfsdk:"version_id"`
+	ValueID        types.String `tfsdk:"value_id"`
 	AdoptExisting  types.Bool   `tfsdk:"adopt_existing"`
 }
 
@@ -64,18 +65,30 @@ func (m model) observed(v api.Variable) model {
 	m.HCL = types.BoolValue(v.HCL)
 	m.Sensitive = types.BoolValue(v.Sensitive)
 	m.VersionID = tfkit.NullIfBlank(v.VersionID)
+	if !tfkit.IsSet(m.ValueID) {
+		m.ValueID = firstValueID(v)
+	}
 	return m
+}
+
+// hidesValue reports whether the value cannot be compared with the server's.
+func (m model) hidesValue() bool { return m.Sensitive.ValueBool() || m.Value.IsNull() }
+
+func (m model) editedSince(v api.Variable) bool {
+	return tfkit.IsSet(m.VersionID) && m.VersionID.ValueString() != v.VersionID
 }
 
 // refreshed is observed, plus the only sign of an outside edit to a hidden value: its version.
 // Forgetting the value then makes the next plan write it again.
 func (m model) refreshed(v api.Variable) model {
-	edited := tfkit.IsSet(m.VersionID) && m.VersionID.ValueString() != v.VersionID
-	m = m.observed(v)
-	if edited {
-		m = m.withoutHiddenValue()
+	current, edited := m.observed(v), m.editedSince(v)
+	if tfkit.IsSet(m.ValueID) && current.mayDifferForRuns(m, edited) {
+		current.ValueID = m.nextValueID(v)
 	}
-	return m
+	if edited {
+		current = current.withoutHiddenValue()
+	}
+	return current
 }
 
 func (m model) withoutHiddenValue() model {

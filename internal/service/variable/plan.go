@@ -59,8 +59,12 @@ func (r *variableResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 
 	if updating {
-		if tfkit.FullyKnown(plan.written()...) && tfkit.IsEmpty(plan.changeFrom(prior, config)) {
+		change := plan.changeFrom(prior, config)
+		if tfkit.FullyKnown(plan.written()...) && tfkit.IsEmpty(change) {
 			plan.VersionID = prior.VersionID
+		}
+		if tfkit.FullyKnown(plan.Key, plan.Category, plan.HCL, plan.Value, plan.ValueWOVersion) && !affectsRuns(change) {
+			plan.ValueID = prior.ValueID
 		}
 		planReplacement(plan, prior, config, resp)
 	}

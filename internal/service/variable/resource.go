@@ -64,14 +64,33 @@ func (r *variableResource) Update(ctx context.Context, req resource.UpdateReques
 	}
 	if change := plan.changeFrom(prior, config); !tfkit.IsEmpty(change) {
 		ctx := config.hidingValue(prior.hidingValue(ctx))
+		edited, err := r.wouldMaskEdit(ctx, prior, plan, change)
+		if tfkit.Failed(&resp.Diagnostics, "read", prior.label(), err) {
+			return
+		}
 		variable, err := r.update(ctx, prior, change)
 		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 			return
 		}
-		plan = plan.observed(variable)
+		if plan = plan.observed(variable); affectsRuns(change) {
+			plan.ValueID = prior.nextValueID(variable)
+		}
+		if edited {
+			plan.VersionID = prior.VersionID // So that the next refresh still finds the edit.
+		}
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, plan.label())
+}
+
+// wouldMaskEdit reports whether a hidden value that change leaves alone may have been edited since
+// the last refresh. The version is the only sign of that, and any write replaces it.
+func (r *variableResource) wouldMaskEdit(ctx context.Context, prior, plan model, change api.VariableChange) (bool, error) {
+	if change.Value != nil || !plan.hidesValue() {
+		return false, nil
+	}
+	current, err := r.Client.Variable(ctx, prior.owner(), prior.ID.ValueString())
+	return prior.editedSince(current), err
 }
 
 func (r *variableResource) update(ctx context.Context, prior model, change api.VariableChange) (api.Variable, error) {

@@ -30,8 +30,10 @@ func (*variableResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 			"sensitive":       tfkit.Bool("Hide the value on the server for good. Turning it off replaces the resource.", false),
 			"value": schema.StringAttribute{
 				Optional: true, Computed: true, Sensitive: true,
-				MarkdownDescription: "The value, up to 256 KiB. When unset it is not managed, and the stored value is never erased.",
-				Validators:          valueValidators,
+				MarkdownDescription: "The value, up to 256 KiB. When unset it is not managed, and the stored value is never erased. " +
+					"For a secret, also set `sensitive = true`. Terraform does not tell a provider that a value comes from `sensitive()` " +
+					"or a sensitive variable, so the plan would print it as `readable_value`.",
+				Validators: valueValidators,
 			},
 			"value_wo": schema.StringAttribute{
 				// Sensitive as in hashicorp/tfe: OpenTofu plans an update for a move that changes such a mark.
@@ -45,11 +47,17 @@ func (*variableResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 			},
 			"readable_value": schema.StringAttribute{
 				Computed:            true,
-				MarkdownDescription: "The value, not marked as sensitive. It is null for a sensitive or write-only value.",
+				MarkdownDescription: "The value, printed in plans whatever its source. It is null with `sensitive = true` or `value_wo`.",
 			},
 			"version_id": schema.StringAttribute{
 				Computed:            true,
-				MarkdownDescription: "Changes whenever the variable is written, so a run can key on it without holding the value.",
+				MarkdownDescription: "Changes with every write, even of the description. In a run's `triggers`, use `value_id`.",
+			},
+			"value_id": schema.StringAttribute{
+				Computed: true,
+				MarkdownDescription: "Changes with the value, `key`, `category` or `hcl`, and not with the description, " +
+					"so a run can key on it. It reveals nothing of the value. " +
+					"Any outside edit of a sensitive or write-only variable counts as a new value.",
 			},
 			"adopt_existing": tfkit.AdoptExisting("variable of the same category and key"),
 		},

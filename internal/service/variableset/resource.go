@@ -109,7 +109,7 @@ func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, re
 	}
 	if after, err := r.write(ctx, plan, prior); !tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, after, &resp.Diagnostics)
-		tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, prior.label(), &resp.Diagnostics)
+		tfkit.SettleUpdate(ctx, req, resp, prior.label())
 	}
 }
 

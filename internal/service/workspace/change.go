@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -39,6 +40,36 @@ func (m model) changeFrom(prior model) api.WorkspaceChange {
 	m.addExecution(&change, prior)
 	m.addAutoDestroy(&change, prior)
 	return change
+}
+
+// within returns the part of change that concerns the settings in planned. Any other difference
+// is the work of someone else, which no plan has shown yet.
+func within(planned, change api.WorkspaceChange) api.WorkspaceChange {
+	limited := change
+	clearUnless(&limited, &planned)
+	if repo := change.VCSRepo.Value(); repo != nil && planned.VCSRepo.Value() != nil {
+		rest := *repo
+		if clearUnless(&rest, planned.VCSRepo.Value()); tfkit.IsEmpty(rest) {
+			limited.VCSRepo = api.Nullable[api.VCSRepoChange]{}
+		} else {
+			limited.VCSRepo = api.SetOrClear(&rest)
+		}
+	}
+	if planned.InheritsProjectAutoDestroy != nil {
+		// A workspace that stops inheriting may keep the project's schedule as its own.
+		limited.AutoDestroyAt, limited.AutoDestroyActivityDuration = change.AutoDestroyAt, change.AutoDestroyActivityDuration
+	}
+	return limited
+}
+
+// clearUnless empties each field of change that is empty in mask.
+func clearUnless[Change any](change, mask *Change) {
+	fields, allowed := reflect.ValueOf(change).Elem(), reflect.ValueOf(mask).Elem()
+	for i := range fields.NumField() {
+		if allowed.Field(i).IsZero() {
+			fields.Field(i).SetZero()
+		}
+	}
 }
 
 // creation returns the body of the create. What it leaves out follows as an update.
@@ -102,8 +133,14 @@ func (m model) addAutoDestroy(change *api.WorkspaceChange, prior model) {
 		}
 		change.AutoDestroyAt = api.SetOrClear(utc)
 	}
+	change.InheritsProjectAutoDestroy = tfkit.ChangedBool(m.InheritsProjectAutoDestroy, prior.InheritsProjectAutoDestroy)
 	if at != nil || duration != nil {
 		// The server refuses a value of the workspace's own while it inherits.
-		change.InheritsProjectAutoDestroy = new(m.AutoDestroyAt.ValueString()+m.AutoDestroyActivityDuration.ValueString() == "")
+		exempt := m.InheritsProjectAutoDestroy.Equal(types.BoolValue(false))
+		change.InheritsProjectAutoDestroy = new(!exempt && !m.hasOwnAutoDestroy())
 	}
+}
+
+func (m model) hasOwnAutoDestroy() bool {
+	return m.AutoDestroyAt.ValueString() != "" || m.AutoDestroyActivityDuration.ValueString() != ""
 }

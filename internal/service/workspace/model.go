@@ -2,13 +2,13 @@ package workspace
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -41,6 +41,7 @@ type model struct {
 	ProjectRemoteState          types.Bool   `tfsdk:"project_remote_state"`
 	AutoDestroyAt               types.String `tfsdk:"auto_destroy_at"`
 	AutoDestroyActivityDuration types.String `tfsdk:"auto_destroy_activity_duration"`
+	InheritsProjectAutoDestroy  types.Bool   `tfsdk:"inherits_project_auto_destroy"`
 	SourceName                  types.String `tfsdk:"source_name"`
 	SourceURL                   types.String `tfsdk:"source_url"`
 	Tags                        types.Map    `tfsdk:"tags"`
@@ -58,11 +59,12 @@ func (m model) label() string { return tfkit.Label("workspace", m.Name, m.ID) }
 func (m model) observed(client *api.Client, w api.Workspace) model {
 	m.ExecutionMode, m.AgentPoolID = m.observedExecution(w)
 	m.AutoDestroyAt, m.AutoDestroyActivityDuration = m.observedAutoDestroy(w)
+	m.InheritsProjectAutoDestroy = types.BoolValue(w.InheritsProjectAutoDestroy)
 	m.VCSRepo = m.observedVCSRepo(w.VCSRepo)
 	if !satisfies(w.TerraformVersion, m.TerraformVersion.ValueString()) {
 		m.TerraformVersion = tfkit.NullIfBlank(w.TerraformVersion)
 	}
-	if strings.Trim(w.WorkingDirectory, "/") != strings.Trim(m.WorkingDirectory.ValueString(), "/") {
+	if !runkit.SameDirectory(w.WorkingDirectory, m.WorkingDirectory.ValueString()) {
 		m.WorkingDirectory = types.StringValue(w.WorkingDirectory)
 	}
 

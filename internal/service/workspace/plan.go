@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -36,6 +37,9 @@ func (*workspaceResource) ValidateConfig(ctx context.Context, req resource.Valid
 		"State is shared either with the organization or with the project. Set only one of global_remote_state and project_remote_state to true.")
 	refuse(m.AutoDestroyAt.ValueString() != "" && m.AutoDestroyActivityDuration.ValueString() != "", path.Root("auto_destroy_at"),
 		"The server derives the time from auto_destroy_activity_duration. Keep one of the two.")
+	refuse(m.InheritsProjectAutoDestroy.ValueBool() && m.hasOwnAutoDestroy(), path.Root("inherits_project_auto_destroy"),
+		"A workspace either follows its project or has a schedule of its own. "+
+			"Remove this argument, or auto_destroy_at and auto_destroy_activity_duration.")
 
 	oauth, app := m.vcsText("oauth_token_id"), m.vcsText("github_app_installation_id")
 	refuse(!m.VCSRepo.IsNull() && tfkit.FullyKnown(oauth, app) && (oauth.ValueString() == "") == (app.ValueString() == ""), path.Root("vcs_repo"),
@@ -49,7 +53,8 @@ func (r *workspaceResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 			r.warnOfResources(ctx, state, &resp.Diagnostics)
 		}
 	}
-	if !tfkit.IsUpdate(req, resp) {
+	takesTags := !req.State.Raw.IsNull() && tfkit.SetsAwaitedArgument(ctx, req.Private, req.Config.Raw)
+	if !takesTags && !tfkit.IsUpdate(req, resp) {
 		return
 	}
 	config, _ := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
@@ -61,6 +66,19 @@ func (r *workspaceResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	plan.refuseNewSource(prior, &resp.Diagnostics)
 	if !config.Tags.IsNull() || !config.TagNames.IsNull() {
 		tfkit.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
+	}
+	if plan.IgnoreAdditionalTags.ValueBool() {
+		owned := tfkit.LoadOwnedTags(ctx, req.Private)
+		tfkit.WarnOfKeptTags("tags", tfkit.KeysOf(prior.Tags), tfkit.KeysOf(config.Tags), owned.Keys, &resp.Diagnostics)
+		if tfkit.FullyKnown(config.TagNames) {
+			tfkit.WarnOfKeptTags("tag_names", tfkit.Strings(prior.TagNames), config.ownedTags().Names, owned.Names, &resp.Diagnostics)
+		}
+	}
+	if takesTags {
+		plan.EffectiveTags = types.MapUnknown(types.StringType)
+	}
+	if to := plan.WorkingDirectory; to.IsUnknown() || !runkit.SameDirectory(to.ValueString(), prior.WorkingDirectory.ValueString()) {
+		runkit.PlanNewDirectory(r.Client, prior.ID.ValueString())
 	}
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan.withSideEffects(config, prior))...)
 }
@@ -77,6 +95,10 @@ func (m model) withSideEffects(config, prior model) model {
 	}
 	if moves || !m.ExecutionMode.Equal(prior.ExecutionMode) {
 		m.EffectiveExecutionMode = types.StringUnknown()
+	}
+	if config.InheritsProjectAutoDestroy.IsNull() &&
+		(moves || !m.AutoDestroyAt.Equal(prior.AutoDestroyAt) || !m.AutoDestroyActivityDuration.Equal(prior.AutoDestroyActivityDuration)) {
+		m.InheritsProjectAutoDestroy = types.BoolUnknown()
 	}
 	regex := m.vcsText("tags_regex")
 	if config.FileTriggersEnabled.IsNull() && (!m.TriggerPatterns.Equal(prior.TriggerPatterns) || !m.TriggerPrefixes.Equal(prior.TriggerPrefixes) ||

@@ -44,7 +44,7 @@ func (r *workspaceResource) Create(ctx context.Context, req resource.CreateReque
 			return before, w.current, err
 		},
 	})
-	config.ownedTags().Save(ctx, resp.Private, &resp.Diagnostics)
+	config.recordTags(ctx, resp.Private, &resp.Diagnostics)
 }
 
 func (r *workspaceResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -89,6 +89,6 @@ func (r *workspaceResource) Update(ctx context.Context, req resource.UpdateReque
 		w.seeWithTags(workspace)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, w.current, &resp.Diagnostics)
-	config.ownedTags().Save(ctx, resp.Private, &resp.Diagnostics)
-	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
+	config.recordTags(ctx, resp.Private, &resp.Diagnostics)
+	tfkit.SettleUpdate(ctx, req, resp, plan.label())
 }

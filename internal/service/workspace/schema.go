@@ -69,6 +69,8 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 				"Once that has happened, it is not scheduled again. Defaults to the project's setting.", validTime),
 			"auto_destroy_activity_duration": tfkit.OptionalString("Destroy the workspace's infrastructure after this long without a state change, "+
 				"such as `14d` or `2h`. Defaults to the project's setting.", tfkit.ActivityDuration()),
+			"inherits_project_auto_destroy": tfkit.UnmanagedBool("Follow the project's auto-destroy setting. Set it to `false` to exempt " +
+				"the workspace. Giving the workspace a time or duration of its own turns it off, and removing that turns it on again."),
 
 			"source_name": tfkit.UnmanagedString("Name of the tool that made the workspace. It can be set only at creation."),
 			"source_url":  tfkit.UnmanagedString("Address of the tool that made the workspace. It can be set only at creation."),

@@ -1,9 +1,12 @@
 package workspace
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -18,6 +21,20 @@ func (m model) ownedTags() tfkit.OwnedTags {
 		owned.Names = tfkit.Strings(m.TagNames)
 	}
 	return owned
+}
+
+// recordTags notes which tags the configuration m has applied. State shows all tags of a kind that
+// it leaves unset, so listing them later would plan nothing, and they would never become ours.
+func (m model) recordTags(ctx context.Context, private tfkit.PrivateState, diags *diag.Diagnostics) {
+	m.ownedTags().Save(ctx, private, diags)
+	var unset []string
+	if m.IgnoreAdditionalTags.ValueBool() && m.Tags.IsNull() {
+		unset = append(unset, "tags")
+	}
+	if m.IgnoreAdditionalTags.ValueBool() && m.TagNames.IsNull() {
+		unset = append(unset, "tag_names")
+	}
+	tfkit.AwaitArguments(ctx, private, unset, diags)
 }
 
 // withTags returns m with the server's tags of both kinds.

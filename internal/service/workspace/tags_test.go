@@ -77,3 +77,19 @@ func TestAccWorkspaceInheritsFromItsProject(t *testing.T) {
 	env.API.Expect(pathOf(cli), map[string]string{"attributes.execution-mode": "local", "attributes.auto-destroy-activity-duration": "3d"})
 	acctest.Equal(t, "the tags", acctest.JSON(env.API.Tags(pathOf(cli))), "{}")
 }
+
+func TestListingATagThatIsThereMakesItOurs(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	path, cli := "workspaces/"+env.API.CreateWorkspace("app"), env.CLI()
+	for _, name := range []string{"x", "y"} {
+		env.API.AddTag(path, name, "1")
+		addTagName(env, path, "flat-"+name)
+	}
+	const adopting = "adopt_existing = true\nignore_additional_tags = true\n"
+	cli.Write(workspace(adopting)).TryApply().OK()
+	env.ExpectNoWrites(func() { cli.Apply(workspace(adopting + `tags = { x = "1", y = "1" }`)) })
+	// The flat tag that was never listed is somebody else's, though the plan cannot hide it.
+	cli.Apply(workspace(adopting + "tags = { x = \"1\" }\ntag_names = [\"flat-x\"]")).Says(`stay on the server: flat-y\.`)
+	acctest.Equal(t, "the server's tags", acctest.JSON(env.API.Tags(path))+env.API.Get(path).Text("attributes.tag-names"),
+		`{"x":"1"}["flat-x","flat-y"]`)
+}

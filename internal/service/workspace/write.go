@@ -50,6 +50,8 @@ func (w *write) seeAdopted(workspace api.Workspace) {
 	w.seeWithTags(workspace)
 	planned := model{ExecutionMode: w.plan.ExecutionMode, AgentPoolID: w.plan.AgentPoolID}
 	w.current.ExecutionMode, w.current.AgentPoolID = planned.observedExecution(workspace)
+	// A version that meets the constraint is a pin all the same.
+	w.current.TerraformVersion = tfkit.NullIfBlank(workspace.TerraformVersion)
 }
 
 // runFirst is run for a create. Whatever pool the workspace has, this resource has granted it nothing yet.
@@ -78,7 +80,7 @@ func (w *write) run(ctx context.Context) error {
 	if err := w.settings(ctx); err != nil {
 		return err
 	}
-	if keyID := tfkit.ChangedString(w.plan.SSHKeyID, w.current.SSHKeyID); keyID != nil {
+	if keyID := tfkit.ChangedString(w.plan.SSHKeyID, prior.SSHKeyID); keyID != nil {
 		if err := w.see(w.client.SetWorkspaceSSHKey(ctx, id, *keyID)); err != nil {
 			return fmt.Errorf("setting ssh_key_id: %w", err)
 		}
@@ -124,8 +126,9 @@ func (w *write) seeWithTags(workspace api.Workspace) {
 func (w *write) settings(ctx context.Context) error {
 	id := w.current.ID.ValueString()
 	var sent api.WorkspaceChange
+	planned := w.plan.changeFrom(w.current)
 	for range settingPasses {
-		change := w.plan.changeFrom(w.current)
+		change := within(planned, w.plan.changeFrom(w.current))
 		if tfkit.IsEmpty(change) || reflect.DeepEqual(change, sent) {
 			break
 		}
