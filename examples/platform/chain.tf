@@ -18,7 +18,7 @@ resource "hcptf_teardown" "network" {
 resource "hcptf_run" "network" {
   workspace_id             = hcptf_workspace.component["network"].id
   configuration_version_id = hcptf_configuration_version.component["network"].id
-  triggers                 = { cidr = hcptf_variable.cidr.version_id }
+  triggers                 = { cidr = hcptf_variable.cidr.value_id }
   depends_on               = [hcptf_teardown.network]
 }
 
@@ -37,7 +37,7 @@ resource "hcptf_teardown" "cluster" {
 resource "hcptf_run" "cluster" {
   workspace_id             = hcptf_workspace.component["cluster"].id
   configuration_version_id = hcptf_configuration_version.component["cluster"].id
-  triggers                 = { subnet = hcptf_variable.subnet.version_id }
+  triggers                 = { subnet = hcptf_variable.subnet.value_id }
   depends_on               = [hcptf_teardown.cluster]
 }
 
@@ -65,7 +65,7 @@ resource "hcptf_run" "app" {
   workspace_id             = hcptf_workspace.component["app"].id
   configuration_version_id = hcptf_configuration_version.component["app"].id
   revision                 = var.revision
-  triggers                 = { endpoint = hcptf_variable.endpoint.version_id }
+  triggers                 = { endpoint = hcptf_variable.endpoint.value_id }
   approved_plan            = data.hcptf_plan.app.approval
   depends_on               = [hcptf_teardown.app]
 

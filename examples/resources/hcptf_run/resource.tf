@@ -24,7 +24,7 @@ resource "hcptf_run" "network" {
   workspace_id             = hcptf_workspace.network.id
   configuration_version_id = hcptf_configuration_version.network.id
   revision                 = "1"
-  triggers                 = { cidr = hcptf_variable.cidr.version_id }
+  triggers                 = { cidr = hcptf_variable.cidr.value_id }
 
   max_resource_destructions = 0
   timeouts                  = { create = "30m" }
