@@ -51,6 +51,14 @@ type PrivateState interface {
 type OwnedTags struct {
 	Keys  []string `json:"keys"`
 	Names []string `json:"names"`
+	// FormerKeys and FormerNames were applied before their argument was removed, which left them on the server.
+	FormerKeys  []string `json:"former_keys,omitempty"`
+	FormerNames []string `json:"former_names,omitempty"`
+}
+
+// WithFormer returns the tags that an update may remove.
+func (o OwnedTags) WithFormer() OwnedTags {
+	return OwnedTags{Keys: slices.Concat(o.Keys, o.FormerKeys), Names: slices.Concat(o.Names, o.FormerNames)}
 }
 
 const ownedTagsKey = "owned_tags"
@@ -66,7 +74,7 @@ func LoadOwnedTags(ctx context.Context, private PrivateState) OwnedTags {
 // Save records the tags as applied.
 func (o OwnedTags) Save(ctx context.Context, private PrivateState, diags *diag.Diagnostics) {
 	var encoded []byte
-	if o.Keys != nil || o.Names != nil {
+	if o.Keys != nil || o.Names != nil || len(o.FormerKeys)+len(o.FormerNames) > 0 {
 		encoded, _ = json.Marshal(o) // Strings always encode.
 	}
 	diags.Append(private.SetKey(ctx, ownedTagsKey, encoded)...)

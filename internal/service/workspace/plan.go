@@ -68,7 +68,7 @@ func (r *workspaceResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		tfkit.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
 	}
 	if plan.IgnoreAdditionalTags.ValueBool() {
-		owned := tfkit.LoadOwnedTags(ctx, req.Private)
+		owned := tfkit.LoadOwnedTags(ctx, req.Private).WithFormer()
 		tfkit.WarnOfKeptTags("tags", tfkit.KeysOf(prior.Tags), tfkit.KeysOf(config.Tags), owned.Keys, &resp.Diagnostics)
 		if tfkit.FullyKnown(config.TagNames) {
 			tfkit.WarnOfKeptTags("tag_names", tfkit.Strings(prior.TagNames), config.ownedTags().Names, owned.Names, &resp.Diagnostics)

@@ -74,7 +74,7 @@ func (r *workspaceResource) Update(ctx context.Context, req resource.UpdateReque
 	if !ok {
 		return
 	}
-	w := write{client: r.Client, config: config, plan: plan, current: prior, owned: tfkit.LoadOwnedTags(ctx, req.Private)}
+	w := write{client: r.Client, config: config, plan: plan, current: prior, owned: tfkit.LoadOwnedTags(ctx, req.Private).WithFormer()}
 	// After a failure the prior state stands, so that the next plan finds what is left to do.
 	if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), w.run(ctx)) {
 		return

@@ -26,14 +26,18 @@ func (m model) ownedTags() tfkit.OwnedTags {
 // recordTags notes which tags the configuration m has applied. State shows all tags of a kind that
 // it leaves unset, so listing them later would plan nothing, and they would never become ours.
 func (m model) recordTags(ctx context.Context, private tfkit.PrivateState, diags *diag.Diagnostics) {
-	m.ownedTags().Save(ctx, private, diags)
+	owned, before := m.ownedTags(), tfkit.LoadOwnedTags(ctx, private).WithFormer()
 	var unset []string
-	if m.IgnoreAdditionalTags.ValueBool() && m.Tags.IsNull() {
-		unset = append(unset, "tags")
+	if m.Tags.IsNull() {
+		owned.FormerKeys, unset = before.Keys, append(unset, "tags")
 	}
-	if m.IgnoreAdditionalTags.ValueBool() && m.TagNames.IsNull() {
-		unset = append(unset, "tag_names")
+	if m.TagNames.IsNull() {
+		owned.FormerNames, unset = before.Names, append(unset, "tag_names")
 	}
+	if !m.IgnoreAdditionalTags.ValueBool() {
+		unset = nil // Turning it on is an update, which records them.
+	}
+	owned.Save(ctx, private, diags)
 	tfkit.AwaitArguments(ctx, private, unset, diags)
 }
 

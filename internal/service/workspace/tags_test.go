@@ -93,3 +93,13 @@ func TestListingATagThatIsThereMakesItOurs(t *testing.T) {
 	acctest.Equal(t, "the server's tags", acctest.JSON(env.API.Tags(path))+env.API.Get(path).Text("attributes.tag-names"),
 		`{"x":"1"}["flat-x","flat-y"]`)
 }
+
+func TestTagsStayOursWhileTheirArgumentIsUnset(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	cli := env.CLI()
+	const ignoring = "ignore_additional_tags = true\n"
+	for _, arguments := range []string{`tags = { a = "1" }`, ignoring, ignoring + `tags = { b = "2" }`} {
+		cli.Write(workspace(arguments)).TryApply().OK()
+	}
+	acctest.Equal(t, "the server's tags", acctest.JSON(env.API.Tags(pathOf(cli))), `{"b":"2"}`)
+}
