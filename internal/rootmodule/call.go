@@ -49,19 +49,15 @@ func (c Call) Renamed(former []string) []string {
 }
 
 // Code puts the root module in the workspace's working directory, where the run looks for it.
-// The moves from former names are no part of its identity, since they come and go by themselves.
+// Neither that place nor the moves from former names are part of its identity: both can change by themselves.
 func (c Call) Code(ctx context.Context, w api.Workspace, formerNames []string) (runner.Code, error) {
-	placed := func(names []string) (runner.Code, error) {
-		files, err := c.Files(ctx, names)
-		moved := map[string]string{}
-		for name, content := range files {
-			moved[path.Join(strings.TrimLeft(w.WorkingDirectory, "/"), name)] = content
-		}
-		return runner.Files(moved), err
+	plain, plainErr := c.Files(ctx, nil)
+	files, err := c.Files(ctx, c.Renamed(formerNames))
+	placed := map[string]string{}
+	for name, content := range files {
+		placed[path.Join(strings.TrimLeft(w.WorkingDirectory, "/"), name)] = content
 	}
-	plain, plainErr := placed(nil)
-	code, err := placed(c.Renamed(formerNames))
-	return code.KnownAs(plain), cmp.Or(plainErr, err)
+	return runner.Files(placed).KnownAs(runner.Files(plain)), cmp.Or(plainErr, err)
 }
 
 // Attributes are the arguments that describe the call. Each description ends with suffix.

@@ -21,7 +21,7 @@ var (
 
 const (
 	drift   Action = "drift"
-	movedTo        = "has moved to "
+	movedTo string = "has moved to "
 )
 
 // actionsByPhrase has the words of Terraform and OpenTofu, in plain and in structured logs.

@@ -3,6 +3,10 @@ package review_test
 import (
 	"encoding/base64"
 	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -201,4 +205,25 @@ func TestInvalidApprovals(t *testing.T) {
 		"workspace_id = \"ws-1\"\napproved_plan = \"yes\"":                                                             "must be the approval of an hcptf_plan",
 		fmt.Sprintf("workspace_id = \"ws-1\"\nwait = false\napproved_plan = %q", runner.Approval{WorkspaceID: "ws-1"}): "approved_plan needs wait = true",
 	})
+}
+
+func TestAWaitingRunLogsItsAddressAndPhases(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	env.Sandbox.ScriptAllRuns(sandbox.RunScript{})
+	workspace := env.RunnableWorkspace("app")
+	cli := env.ProcessCLI().Write(fmt.Sprintf("resource \"hcptf_run\" \"app\" {\nworkspace_id = %q\nconfirm = \"manual\"\n}", workspace))
+	log := filepath.Join(t.TempDir(), "log")
+	cli.Environment = append(cli.Environment, "TF_LOG_PROVIDER=info", "TF_LOG_PATH="+log)
+	logged := func(pattern string) func() bool {
+		return func() bool {
+			content, _ := os.ReadFile(log)
+			return regexp.MustCompile(`\[INFO\].*` + pattern).Match(content)
+		}
+	}
+	apply := cli.StartApply()
+	id := env.API.AwaitRun(workspace, "planned")
+	acctest.Eventually(t, "the address is logged", logged(`waits for a person to confirm it: https://\S+/runs/`+id))
+	env.API.Do(http.MethodPost, "runs/"+id+"/actions/apply", "")
+	apply.Wait().OK()
+	acctest.Equal(t, "the phases are logged", logged("is planned")() && logged("is applied")(), true)
 }

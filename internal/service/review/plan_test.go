@@ -206,3 +206,12 @@ func TestPlanRefusesBadInput(t *testing.T) {
 		env.ExpectNoWrites(func() { cli.Write(config).Plan().Fails(pattern) })
 	}
 }
+
+func TestAccPlanNamesChanges(t *testing.T) {
+	env := acctest.New(t)
+	workspace := env.API.CreateWorkspace("app")
+	name := env.API.Get("workspaces/" + workspace).Text("attributes.name")
+	_, shown := saved(t, env.CLI().Write(planIn(name, fmt.Sprintf(`files = { "main.tf" = %q }`, code("postgres-15")))))
+	expect(t, shown, map[string]string{"changes": `{"terraform_data.cache":"create","terraform_data.database":"create"}`})
+	env.API.ExpectRuns(workspace, finished)
+}
