@@ -38,7 +38,7 @@ var _ = register(subject{
 	Type: "hcptf_module",
 	Setup: func(env *acctest.Env) string {
 		env.Sandbox.ScriptAllRuns(sandbox.RunScript{Outputs: map[string]sandbox.Output{"a": {Value: `["x"]`}, "c": {Value: "1", Sensitive: true}}})
-		return locals(env, "workspace", "workspaces")
+		return locals(env, "workspace", "workspaces") + approvals(env.API.CreateWorkspace("approved"))
 	},
 	Each:        `resource "hcptf_workspace" "$N" { name = "$N" }`,
 	Base:        map[string]string{"workspace_id": "hcptf_workspace.$N.id", "source": `"acme/net/aws"`},
@@ -64,6 +64,7 @@ var _ = register(subject{
 		"confirm":                   {A: `"auto"`, B: `"manual"`, Alone: true},
 		"when_blocked":              clientSide(`"wait"`, `"discard"`),
 		"max_resource_destructions": {A: "1", B: "2", Empty: "0"},
+		"approved_plan":             approvedPlan,
 		"retries":                   {A: "1", B: "2", Empty: "0"},
 		"on_drift":                  clientSide(`"rerun"`, `"ignore"`),
 		"rerun_after":               clientSide(`"24h"`, `"48h"`),

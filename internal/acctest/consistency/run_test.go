@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
@@ -13,8 +14,19 @@ func runnables(env *acctest.Env) string {
 	env.Sandbox.ScriptAllRuns(sandbox.RunScript{Outputs: map[string]sandbox.Output{"zones": {Value: `["a"]`, Type: `["set","string"]`}}})
 	a, b := env.RunnableWorkspace("a"), env.RunnableWorkspace("b")
 	return fmt.Sprintf("locals {\n  runnable_a = %q\n  runnable_b = %q\n  run_code_a = %q\n  run_code_b = %q\n}\n",
-		a, b, env.UploadCode(b, "# a"), env.UploadCode(b, "# b"))
+		a, b, env.UploadCode(b, "# a"), env.UploadCode(b, "# b")) + approvals(a)
 }
+
+// approvals are two that allow what a scripted run does in the workspace.
+func approvals(workspaceID string) string {
+	allowing := func(address string) runner.Approval {
+		changes := map[runner.Action][]string{runner.Create: {"terraform_data.scripted_0", address}}
+		return runner.Approval{WorkspaceID: workspaceID, Status: runner.Planned, Changes: changes}
+	}
+	return fmt.Sprintf("locals {\n  approved = %q\n  approval_a = %q\n  approval_b = %q\n}\n", workspaceID, allowing("a.a"), allowing("b.b"))
+}
+
+var approvedPlan = argument{A: "local.approval_a", B: "local.approval_b", With: map[string]string{"workspace_id": "local.approved"}, Alone: true}
 
 func runAddresses(field string) argument {
 	return argument{A: `["a.b"]`, B: `["c.d", "a.b"]`, Empty: "[]", Field: field, Replaces: true, Group: "type"}
@@ -73,6 +85,7 @@ var _ = register(subject{
 		"confirm":                   heldRunSetting(`"manual"`, `"auto"`),
 		"when_blocked":              clientSide(`"wait"`, `"discard"`),
 		"max_resource_destructions": clientSide("0", "5"),
+		"approved_plan":             approvedPlan,
 		"retries":                   clientSide("1", "2"),
 		"on_drift":                  clientSide(`"rerun"`, `"ignore"`),
 		"rerun_after":               clientSide(`"24h"`, `"48h"`),
