@@ -142,7 +142,8 @@ func (w *world) checkRuns(s step) {
 		variable, setVariable := w.variablesOf(workspace)
 		for _, r := range w.observeRuns(workspace) {
 			switch earlier := lastOfRecord(w.applied[id], r.record); {
-			case r.destroy && !w.asksToDelete(s, destroyers[workspace]):
+			// No provider is told of create_before_destroy, so a workspace under -replace counts as going away.
+			case r.destroy && !w.asksToDelete(s, destroyers[workspace]) && s.Replace != workspace:
 				w.t.Errorf("the workspace %s was emptied unasked, by %s", workspace, r)
 			case r.destroy:
 			case (r.variable != variable || r.setVariable != setVariable) && w.config.has("set_variable") && w.config.has("attachment"):
