@@ -54,37 +54,43 @@ func newAgentPool(data object[AgentPool]) AgentPool {
 	return pool
 }
 
-// AgentPool reads a pool afresh.
-func (c *Client) AgentPool(ctx context.Context, id string) (AgentPool, error) {
-	got, err := getObject[AgentPool](ctx, c, route("agent-pools", id), nil)
+// AgentPools holds the calls for agent pools.
+type AgentPools struct{ client *Client }
+
+// AgentPools returns those calls.
+func (c *Client) AgentPools() AgentPools { return AgentPools{c} }
+
+// Get reads a pool afresh.
+func (ns AgentPools) Get(ctx context.Context, id string) (AgentPool, error) {
+	got, err := getObject[AgentPool](ctx, ns.client, route("agent-pools", id), nil)
 	return newAgentPool(got.Data), err
 }
 
-// RefreshAgentPool reads a managed pool. The error is a *GoneError if it is deleted.
-func (c *Client) RefreshAgentPool(ctx context.Context, organization, id string) (AgentPool, error) {
+// Refresh reads a managed pool. The error is a *GoneError if it is deleted.
+func (ns AgentPools) Refresh(ctx context.Context, organization, id string) (AgentPool, error) {
 	// Every workspace that was granted access asks for its pool too.
-	return shared(ctx, c, "pool "+id, func() (AgentPool, error) {
-		return refreshSibling(ctx, c, sibling[AgentPool]{
+	return shared(ctx, ns.client, "pool "+id, func() (AgentPool, error) {
+		return refreshSibling(ctx, ns.client, sibling[AgentPool]{
 			id: id, parent: InOrganization(organization), kind: "pools",
-			page: objectPages(ctx, c, route("organizations", organization, "agent-pools"), nil, newAgentPool),
+			page: objectPages(ctx, ns.client, route("organizations", organization, "agent-pools"), nil, newAgentPool),
 			idOf: func(p AgentPool) string { return p.ID },
-			read: func() (AgentPool, error) { return c.AgentPool(ctx, id) },
+			read: func() (AgentPool, error) { return ns.Get(ctx, id) },
 		})
 	})
 }
 
-// AgentPools streams the pools of an organization.
-func (c *Client) AgentPools(ctx context.Context, organization string) iter.Seq2[AgentPool, error] {
-	return objects(ctx, c, route("organizations", organization, "agent-pools"), nil, newAgentPool)
+// List streams the pools of an organization.
+func (ns AgentPools) List(ctx context.Context, organization string) iter.Seq2[AgentPool, error] {
+	return objects(ctx, ns.client, route("organizations", organization, "agent-pools"), nil, newAgentPool)
 }
 
-// AgentPoolByName finds the pool of exactly that name.
-func (c *Client) AgentPoolByName(ctx context.Context, organization, name string) (AgentPool, error) {
-	pools := objects(ctx, c, route("organizations", organization, "agent-pools"), url.Values{"q": {name}}, newAgentPool)
+// ByName finds the pool of exactly that name.
+func (ns AgentPools) ByName(ctx context.Context, organization, name string) (AgentPool, error) {
+	pools := objects(ctx, ns.client, route("organizations", organization, "agent-pools"), url.Values{"q": {name}}, newAgentPool)
 	return first(where(pools, func(p AgentPool) bool { return p.Name == name }), noneNamed("agent pool", name, "organization "+organization))
 }
 
-func (c *Client) writeAgentPool(ctx context.Context, method, path string, change AgentPoolChange) (AgentPool, error) {
+func (ns AgentPools) write(ctx context.Context, method, path string, change AgentPoolChange) (AgentPool, error) {
 	body := newObject("agent-pools", &change)
 	body.Relationships = map[string]relationship{}
 	if change.AllowedWorkspaceIDs != nil {
@@ -96,64 +102,64 @@ func (c *Client) writeAgentPool(ctx context.Context, method, path string, change
 	if change.ExcludedWorkspaceIDs != nil {
 		body.Relationships["excluded-workspaces"] = toMany("workspaces", change.ExcludedWorkspaceIDs)
 	}
-	got, err := writeObject[AgentPool](ctx, c, method, path, body)
+	got, err := writeObject[AgentPool](ctx, ns.client, method, path, body)
 	return newAgentPool(got.Data), err
 }
 
-// CreateAgentPool makes a pool once. The error is an *ExistsError if its name is taken.
-func (c *Client) CreateAgentPool(ctx context.Context, organization string, change AgentPoolChange) (AgentPool, error) {
-	return createOnce(ctx, c, creation[AgentPool]{
+// Create makes a pool once. The error is an *ExistsError if its name is taken.
+func (ns AgentPools) Create(ctx context.Context, organization string, change AgentPoolChange) (AgentPool, error) {
+	return createOnce(ctx, ns.client, creation[AgentPool]{
 		key: strings.ToLower("pool " + organization + "/" + *change.Name),
 		create: func(ctx context.Context) (AgentPool, error) {
-			return c.writeAgentPool(ctx, http.MethodPost, route("organizations", organization, "agent-pools"), change)
+			return ns.write(ctx, http.MethodPost, route("organizations", organization, "agent-pools"), change)
 		},
 		find: func(ctx context.Context) ([]AgentPool, error) {
-			return asList(c.AgentPoolByName(ctx, organization, *change.Name))
+			return asList(ns.ByName(ctx, organization, *change.Name))
 		},
 		identify: func(p AgentPool) (string, time.Time) { return p.ID, p.CreatedAt },
 	})
 }
 
-// UpdateAgentPool sends change and returns the result.
-func (c *Client) UpdateAgentPool(ctx context.Context, id string, change AgentPoolChange) (AgentPool, error) {
-	unlock, err := c.locks.lock(ctx, "scope of "+id)
+// Update sends change and returns the result.
+func (ns AgentPools) Update(ctx context.Context, id string, change AgentPoolChange) (AgentPool, error) {
+	unlock, err := ns.client.locks.lock(ctx, "scope of "+id)
 	if err != nil {
 		return AgentPool{}, err
 	}
 	defer unlock()
-	return c.writeAgentPool(ctx, http.MethodPatch, route("agent-pools", id), change)
+	return ns.write(ctx, http.MethodPatch, route("agent-pools", id), change)
 }
 
-// DeleteAgentPool deletes a pool. The server refuses while a workspace uses it.
-func (c *Client) DeleteAgentPool(ctx context.Context, organization, id string) error {
-	return c.deleted(ctx, cause(c.tfe.AgentPools.Delete(ctx, id)), id, InOrganization(organization),
-		func() error { return errorOf(c.AgentPool(ctx, id)) })
+// Delete deletes a pool. The server refuses while a workspace uses it.
+func (ns AgentPools) Delete(ctx context.Context, organization, id string) error {
+	return ns.client.deleted(ctx, cause(ns.client.tfe.AgentPools.Delete(ctx, id)), id, InOrganization(organization),
+		func() error { return errorOf(ns.Get(ctx, id)) })
 }
 
 const grantAttempts = 5
 
-// SetAgentPoolAccess adds one workspace to a pool's allowed list, or takes it off. The API can
+// SetAccess adds one workspace to a pool's allowed list, or takes it off. The API can
 // only replace the whole list, so this process changes it one workspace at a time.
-func (c *Client) SetAgentPoolAccess(ctx context.Context, poolID, workspaceID string, allowed bool) error {
-	unlock, err := c.locks.lock(ctx, "scope of "+poolID)
+func (ns AgentPools) SetAccess(ctx context.Context, poolID, workspaceID string, allowed bool) error {
+	unlock, err := ns.client.locks.lock(ctx, "scope of "+poolID)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
 	for attempt := range grantAttempts {
-		pool, readErr := c.AgentPool(ctx, poolID)
+		pool, readErr := ns.Get(ctx, poolID)
 		if !allowed && errors.Is(readErr, ErrNotFound) {
 			return nil
 		}
 		if readErr != nil || slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed {
 			return readErr
 		}
-		ids := slices.DeleteFunc(pool.AllowedWorkspaceIDs, func(id string) bool { return id == workspaceID || c.isKnownGone(id) })
+		ids := slices.DeleteFunc(pool.AllowedWorkspaceIDs, func(id string) bool { return id == workspaceID || ns.client.isKnownGone(id) })
 		if allowed {
 			ids = append(ids, workspaceID)
 		}
-		pool, err = c.writeAgentPool(ctx, http.MethodPatch, route("agent-pools", poolID), AgentPoolChange{AllowedWorkspaceIDs: ids})
+		pool, err = ns.write(ctx, http.MethodPatch, route("agent-pools", poolID), AgentPoolChange{AllowedWorkspaceIDs: ids})
 		// A pool that is open to all has no need to keep a list.
 		if err == nil && (pool.OrganizationScoped || slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed) {
 			return nil
@@ -162,7 +168,7 @@ func (c *Client) SetAgentPoolAccess(ctx context.Context, poolID, workspaceID str
 		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, ErrInvalid) && StatusOf(err) != http.StatusInternalServerError {
 			return err
 		}
-		if err := Sleep(ctx, c.config.Timing.backoff(attempt)); err != nil {
+		if err := Sleep(ctx, ns.client.config.Timing.backoff(attempt)); err != nil {
 			return err
 		}
 	}

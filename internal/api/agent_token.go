@@ -11,19 +11,25 @@ import (
 // AgentToken is an agent token. Only the reply to its creation holds the secret.
 type AgentToken = tfe.AgentToken
 
-// AgentToken reads a token afresh.
-func (c *Client) AgentToken(ctx context.Context, id string) (*AgentToken, error) {
-	return result(c.tfe.AgentTokens.Read(ctx, id))
+// AgentTokens holds the calls for agent tokens.
+type AgentTokens struct{ client *Client }
+
+// AgentTokens returns those calls.
+func (c *Client) AgentTokens() AgentTokens { return AgentTokens{c} }
+
+// Get reads a token afresh.
+func (ns AgentTokens) Get(ctx context.Context, id string) (*AgentToken, error) {
+	return result(ns.client.tfe.AgentTokens.Read(ctx, id))
 }
 
-// AgentTokens streams the tokens of a pool.
-func (c *Client) AgentTokens(ctx context.Context, poolID string) iter.Seq2[*AgentToken, error] {
-	return pages(c.agentTokenPages(ctx, poolID))
+// List streams the tokens of a pool.
+func (ns AgentTokens) List(ctx context.Context, poolID string) iter.Seq2[*AgentToken, error] {
+	return pages(ns.pages(ctx, poolID))
 }
 
-func (c *Client) agentTokenPages(ctx context.Context, poolID string) func(int) ([]*AgentToken, int, error) {
+func (ns AgentTokens) pages(ctx context.Context, poolID string) func(int) ([]*AgentToken, int, error) {
 	return func(page int) ([]*AgentToken, int, error) {
-		list, err := c.tfe.AgentTokens.ListWithOptions(ctx, poolID, &tfe.AgentTokenListOptions{ListOptions: pageOptions(page)})
+		list, err := ns.client.tfe.AgentTokens.ListWithOptions(ctx, poolID, &tfe.AgentTokenListOptions{ListOptions: pageOptions(page)})
 		if err != nil {
 			return nil, 0, cause(err)
 		}
@@ -31,45 +37,45 @@ func (c *Client) agentTokenPages(ctx context.Context, poolID string) func(int) (
 	}
 }
 
-// RefreshAgentToken reads a managed token. The error is a *GoneError if it is revoked.
-func (c *Client) RefreshAgentToken(ctx context.Context, poolID, id string) (*AgentToken, error) {
-	return refreshSibling(ctx, c, sibling[*AgentToken]{
+// Refresh reads a managed token. The error is a *GoneError if it is revoked.
+func (ns AgentTokens) Refresh(ctx context.Context, poolID, id string) (*AgentToken, error) {
+	return refreshSibling(ctx, ns.client, sibling[*AgentToken]{
 		id: id, parent: InAgentPool(poolID), kind: "tokens",
-		page: c.agentTokenPages(ctx, poolID),
+		page: ns.pages(ctx, poolID),
 		idOf: func(t *AgentToken) string { return t.ID },
-		read: func() (*AgentToken, error) { return c.AgentToken(ctx, id) },
-	}.restricted(ctx, c))
+		read: func() (*AgentToken, error) { return ns.Get(ctx, id) },
+	}.restricted(ctx, ns.client))
 }
 
-// AgentTokensDescribed reads afresh a pool's tokens of one description.
-func (c *Client) AgentTokensDescribed(ctx context.Context, poolID, description string) ([]*AgentToken, error) {
-	return Collect(where(c.AgentTokens(ctx, poolID), func(t *AgentToken) bool { return t.Description == description }))
+// WithDescription reads afresh a pool's tokens of one description.
+func (ns AgentTokens) WithDescription(ctx context.Context, poolID, description string) ([]*AgentToken, error) {
+	return Collect(where(ns.List(ctx, poolID), func(t *AgentToken) bool { return t.Description == description }))
 }
 
-// CreateAgentToken makes a token. If a reply is lost, so is the secret: that token is revoked
+// Create makes a token. If a reply is lost, so is the secret: that token is revoked
 // and another is made.
-func (c *Client) CreateAgentToken(ctx context.Context, poolID, description string) (*AgentToken, error) {
-	return createOnce(ctx, c, creation[*AgentToken]{
+func (ns AgentTokens) Create(ctx context.Context, poolID, description string) (*AgentToken, error) {
+	return createOnce(ctx, ns.client, creation[*AgentToken]{
 		key:       "token " + poolID + "/" + description,
 		lookFirst: true,
 		twins:     true,
 		create: func(ctx context.Context) (*AgentToken, error) {
-			token, err := result(c.tfe.AgentTokens.Create(ctx, poolID, tfe.AgentTokenCreateOptions{Description: &description}))
+			token, err := result(ns.client.tfe.AgentTokens.Create(ctx, poolID, tfe.AgentTokenCreateOptions{Description: &description}))
 			if err == nil && token.Token == "" {
 				err = &Error{Kind: ErrMalformed, Reason: "the reply holds no secret"}
 			}
 			return token, err
 		},
 		find: func(ctx context.Context) ([]*AgentToken, error) {
-			return c.AgentTokensDescribed(ctx, poolID, description)
+			return ns.WithDescription(ctx, poolID, description)
 		},
 		identify: func(t *AgentToken) (string, time.Time) { return t.ID, t.CreatedAt },
-		discard:  func(ctx context.Context, t *AgentToken) error { return c.RevokeAgentToken(ctx, poolID, t.ID) },
+		discard:  func(ctx context.Context, t *AgentToken) error { return ns.Revoke(ctx, poolID, t.ID) },
 	})
 }
 
-// RevokeAgentToken deletes a token.
-func (c *Client) RevokeAgentToken(ctx context.Context, poolID, id string) error {
-	return c.deleted(ctx, cause(c.tfe.AgentTokens.Delete(ctx, id)), id, InAgentPool(poolID),
-		func() error { return errorOf(c.AgentToken(ctx, id)) })
+// Revoke deletes a token.
+func (ns AgentTokens) Revoke(ctx context.Context, poolID, id string) error {
+	return ns.client.deleted(ctx, cause(ns.client.tfe.AgentTokens.Delete(ctx, id)), id, InAgentPool(poolID),
+		func() error { return errorOf(ns.Get(ctx, id)) })
 }

@@ -5,21 +5,21 @@ import (
 	"errors"
 )
 
-// RefreshAgentTokens lists the tokens of a pool, less the ephemeral ones that this operation has
+// RefreshAll lists the tokens of a pool, less the ephemeral ones that this operation has
 // made for itself. The error is a *GoneError if the pool is deleted.
-func (c *Client) RefreshAgentTokens(ctx context.Context, poolID string) ([]*AgentToken, error) {
-	tokens, err := shared(ctx, c, "all tokens of "+poolID, func() ([]*AgentToken, error) {
-		return Collect(c.AgentTokens(ctx, poolID))
+func (ns AgentTokens) RefreshAll(ctx context.Context, poolID string) ([]*AgentToken, error) {
+	tokens, err := shared(ctx, ns.client, "all tokens of "+poolID, func() ([]*AgentToken, error) {
+		return Collect(ns.List(ctx, poolID))
 	})
 	if errors.Is(err, ErrNotFound) {
 		// The list also answers 404 to someone who may see the pool but not its tokens.
-		if _, poolErr := c.AgentPool(ctx, poolID); poolErr != nil {
-			return nil, c.ConfirmGone(ctx, poolErr, poolID, InOrganization(c.config.Organization))
+		if _, poolErr := ns.client.AgentPools().Get(ctx, poolID); poolErr != nil {
+			return nil, ns.client.ConfirmGone(ctx, poolErr, poolID, InOrganization(ns.client.config.Organization))
 		}
 	}
 	var lasting []*AgentToken
 	for _, token := range tokens {
-		if !c.CreatedHere(token.ID) {
+		if !ns.client.CreatedHere(token.ID) {
 			lasting = append(lasting, token)
 		}
 	}

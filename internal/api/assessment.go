@@ -24,17 +24,28 @@ func newAssessment(data object[Assessment]) Assessment {
 	return result
 }
 
-// CurrentAssessment returns a workspace's newest result, from the workspace's own reply if that
+// Assessments holds the calls for health assessments.
+type Assessments struct{ client *Client }
+
+// Assessments returns those calls.
+func (c *Client) Assessments() Assessments { return Assessments{c} }
+
+// Current returns a workspace's newest result, from the workspace's own reply if that
 // held it. Its ID is blank if there is none.
-func (c *Client) CurrentAssessment(ctx context.Context, w Workspace) (Assessment, error) {
+func (ns Assessments) Current(ctx context.Context, w Workspace) (Assessment, error) {
 	switch {
 	case w.assessment != nil:
 		return *w.assessment, nil
 	case w.assessmentID == "":
 		return Assessment{}, nil
 	}
-	return shared(ctx, c, "assessment "+w.assessmentID, func() (Assessment, error) {
-		got, err := getObject[Assessment](ctx, c, route("assessment-results", w.assessmentID), nil)
+	return shared(ctx, ns.client, "assessment "+w.assessmentID, func() (Assessment, error) {
+		got, err := getObject[Assessment](ctx, ns.client, route("assessment-results", w.assessmentID), nil)
 		return newAssessment(got.Data), err
 	})
+}
+
+// PlanJSON reads the plan of an assessment that succeeded. It needs admin access to the workspace.
+func (ns Assessments) PlanJSON(ctx context.Context, id string) (JSONPlan, error) {
+	return ns.client.readJSONPlan(ctx, route("assessment-results", id, "json-output"))
 }

@@ -48,7 +48,7 @@ func TestAccRunListShowsRefreshesUnasked(t *testing.T) {
 	env.API.Do(http.MethodPost, "workspaces/"+workspace+"/actions/lock", `{"reason":"keeps the run pending"}`)
 	run := env.API.QueueRun(workspace, `{"refresh-only":true,"message":"marked"}`)
 
-	listed, err := api.Collect(env.Client().RecentRuns(t.Context(), workspace))
+	listed, err := api.Collect(env.Client().Runs().Recent(t.Context(), workspace))
 	if err != nil || len(listed) != 1 || listed[0].ID != run || listed[0].Message != "marked" {
 		t.Errorf("got %+v, %v; want only %s", listed, err, run)
 	}

@@ -50,12 +50,14 @@ func teamAccessChild(scope api.AccessScope, kind, target string) func(*acctest.E
 		return child{
 			createPath: kind + "$", listPath: kind + "$", readPath: kind, parent: target + "s/" + targetID,
 			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.CreateTeamAccess(ctx, scope, targetID, team(n), api.Access{Level: "read"})
+				made, err := c.TeamAccesses().Create(ctx, scope, targetID, team(n), api.Access{Level: "read"})
 				return made.ID, err
 			},
-			refresh: func(c *api.Client, id string) error { return failure(c.RefreshTeamAccess(ctx, scope, targetID, id)) },
-			remove:  func(c *api.Client, id string) error { return c.DeleteTeamAccess(ctx, scope, targetID, id) },
-			count:   func() int { return len(env.API.List(kind + "?filter[" + target + "][id]=" + targetID)) },
+			refresh: func(c *api.Client, id string) error {
+				return failure(c.TeamAccesses().Refresh(ctx, scope, targetID, id))
+			},
+			remove: func(c *api.Client, id string) error { return c.TeamAccesses().Delete(ctx, scope, targetID, id) },
+			count:  func() int { return len(env.API.List(kind + "?filter[" + target + "][id]=" + targetID)) },
 		}
 	}
 }
@@ -66,10 +68,10 @@ func attachmentChild(target string) func(*acctest.Env) child {
 		return child{
 			createPath: "relationships/" + target + "s$", listPath: "/varsets$", readPath: "/varsets", parent: "varsets/" + setID,
 			create: func(c *api.Client, n int) (string, error) {
-				return member(n), c.AttachVariableSet(ctx, member(n), setID)
+				return member(n), c.VariableSetAttachments().Add(ctx, member(n), setID)
 			},
-			refresh: func(c *api.Client, id string) error { return c.RefreshVariableSetAttachment(ctx, id, setID) },
-			remove:  func(c *api.Client, id string) error { return c.DetachVariableSet(ctx, id, setID) },
+			refresh: func(c *api.Client, id string) error { return c.VariableSetAttachments().Refresh(ctx, id, setID) },
+			remove:  func(c *api.Client, id string) error { return c.VariableSetAttachments().Remove(ctx, id, setID) },
 			count: func() int {
 				return int(env.API.Get("varsets/" + setID).At("attributes." + target + "-count").(float64))
 			},
@@ -87,10 +89,10 @@ var children = map[string]func(*acctest.Env) child{
 		return child{
 			createPath: "consumers$", listPath: "consumers$", readPath: "consumers$", parent: "workspaces/" + workspaceID,
 			create: func(c *api.Client, n int) (string, error) {
-				return consumer(n), c.AddStateConsumer(ctx, workspaceID, consumer(n))
+				return consumer(n), c.StateConsumers().Add(ctx, workspaceID, consumer(n))
 			},
-			refresh: func(c *api.Client, id string) error { return c.RefreshStateConsumer(ctx, workspaceID, id) },
-			remove:  func(c *api.Client, id string) error { return c.RemoveStateConsumer(ctx, workspaceID, id) },
+			refresh: func(c *api.Client, id string) error { return c.StateConsumers().Refresh(ctx, workspaceID, id) },
+			remove:  func(c *api.Client, id string) error { return c.StateConsumers().Remove(ctx, workspaceID, id) },
 			count: func() int {
 				return len(env.API.List("workspaces/" + workspaceID + "/relationships/remote-state-consumers"))
 			},
@@ -101,11 +103,11 @@ var children = map[string]func(*acctest.Env) child{
 		return child{
 			createPath: "configurations$", listPath: "configurations$", readPath: "notification-", parent: "workspaces/" + workspaceID, twins: true,
 			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.CreateNotification(ctx, workspaceID, api.NotificationChange{Name: new(fmt.Sprint(n)), DestinationType: new("email")})
+				made, err := c.Notifications().Create(ctx, workspaceID, api.NotificationChange{Name: new(fmt.Sprint(n)), DestinationType: new("email")})
 				return made.ID, err
 			},
-			refresh: func(c *api.Client, id string) error { return failure(c.RefreshNotification(ctx, workspaceID, id)) },
-			remove:  func(c *api.Client, id string) error { return c.DeleteNotification(ctx, workspaceID, id) },
+			refresh: func(c *api.Client, id string) error { return failure(c.Notifications().Refresh(ctx, workspaceID, id)) },
+			remove:  func(c *api.Client, id string) error { return c.Notifications().Delete(ctx, workspaceID, id) },
 			count:   func() int { return len(env.API.List("workspaces/" + workspaceID + "/notification-configurations")) },
 		}
 	},
@@ -114,11 +116,11 @@ var children = map[string]func(*acctest.Env) child{
 		return child{
 			createPath: "/ws-.*/tasks$", listPath: "/tasks$", readPath: "/tasks", parent: "workspaces/" + workspaceID,
 			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.CreateWorkspaceTask(ctx, workspaceID, task(n), api.WorkspaceTaskSettings{EnforcementLevel: "advisory"})
+				made, err := c.WorkspaceTasks().Create(ctx, workspaceID, task(n), api.WorkspaceTaskSettings{EnforcementLevel: "advisory"})
 				return made.ID, err
 			},
-			refresh: func(c *api.Client, id string) error { return failure(c.RefreshWorkspaceTask(ctx, workspaceID, id)) },
-			remove:  func(c *api.Client, id string) error { return c.DeleteWorkspaceTask(ctx, workspaceID, id) },
+			refresh: func(c *api.Client, id string) error { return failure(c.WorkspaceTasks().Refresh(ctx, workspaceID, id)) },
+			remove:  func(c *api.Client, id string) error { return c.WorkspaceTasks().Delete(ctx, workspaceID, id) },
 			count:   func() int { return len(env.API.List("workspaces/" + workspaceID + "/tasks")) },
 		}
 	},
@@ -127,12 +129,14 @@ var children = map[string]func(*acctest.Env) child{
 		return child{
 			createPath: "/varsets$", listPath: "/varsets$", readPath: "/varsets",
 			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.CreateVariableSet(ctx, env.Organization, api.VariableSetChange{Name: new(fmt.Sprint("set ", n))})
+				made, err := c.VariableSets().Create(ctx, env.Organization, api.VariableSetChange{Name: new(fmt.Sprint("set ", n))})
 				return made.ID, err
 			},
-			refresh: func(c *api.Client, id string) error { return failure(c.RefreshVariableSet(ctx, env.Organization, id)) },
-			remove:  func(c *api.Client, id string) error { return c.DeleteVariableSet(ctx, env.Organization, id) },
-			count:   func() int { return len(env.API.List(env.API.In("varsets"))) },
+			refresh: func(c *api.Client, id string) error {
+				return failure(c.VariableSets().Refresh(ctx, env.Organization, id))
+			},
+			remove: func(c *api.Client, id string) error { return c.VariableSets().Delete(ctx, env.Organization, id) },
+			count:  func() int { return len(env.API.List(env.API.In("varsets"))) },
 		}
 	},
 }
@@ -267,7 +271,7 @@ func TestVariableSetMembersThatAReplyOnlyCounts(t *testing.T) {
 		Path: setID + "$", Times: 1, Status: http.StatusOK,
 		Body: fmt.Sprintf(`{"data":{"id":%q,"type":"varsets","attributes":{"name":"set","workspace-count":1}}}`, setID),
 	})
-	set, err := env.Client().VariableSet(t.Context(), setID)
+	set, err := env.Client().VariableSets().Get(t.Context(), setID)
 	acctest.Equal(t, "the read", err, nil)
 	acctest.Equal(t, "the workspaces", strings.Join(set.WorkspaceIDs, ","), workspaceID)
 }

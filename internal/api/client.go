@@ -82,14 +82,6 @@ func (c *Client) Ledger() *ledger.Ledger { return c.ledger }
 // Timing returns the bounds on waiting that are in force.
 func (c *Client) Timing() Timing { return c.config.Timing }
 
-// WorkspaceURL is the workspace's page in a browser.
-func (c *Client) WorkspaceURL(w Workspace) string {
-	if w.onOTF {
-		return c.page("organizations", w.Organization, "workspaces", w.Name)
-	}
-	return c.page(w.Organization, "workspaces", w.Name)
-}
-
 func (c *Client) page(segments ...string) string {
 	return "https://" + c.config.Hostname + "/app/" + route(segments...)
 }

@@ -42,24 +42,30 @@ func newConfigurationVersion(data object[ConfigurationVersion]) ConfigurationVer
 	return data.Attributes
 }
 
-// ConfigurationVersion reads a version afresh.
-func (c *Client) ConfigurationVersion(ctx context.Context, id string) (ConfigurationVersion, error) {
-	got, err := getObject[ConfigurationVersion](ctx, c, route("configuration-versions", id), nil)
+// ConfigurationVersions holds the calls for configuration versions.
+type ConfigurationVersions struct{ client *Client }
+
+// ConfigurationVersions returns those calls.
+func (c *Client) ConfigurationVersions() ConfigurationVersions { return ConfigurationVersions{c} }
+
+// Get reads a version afresh.
+func (ns ConfigurationVersions) Get(ctx context.Context, id string) (ConfigurationVersion, error) {
+	got, err := getObject[ConfigurationVersion](ctx, ns.client, route("configuration-versions", id), nil)
 	return newConfigurationVersion(got.Data), err
 }
 
-// ConfigurationVersions streams a workspace's versions, newest first.
-func (c *Client) ConfigurationVersions(ctx context.Context, workspaceID string) iter.Seq2[ConfigurationVersion, error] {
-	return objects(ctx, c, route("workspaces", workspaceID, "configuration-versions"), nil, newConfigurationVersion)
+// List streams a workspace's versions, newest first.
+func (ns ConfigurationVersions) List(ctx context.Context, workspaceID string) iter.Seq2[ConfigurationVersion, error] {
+	return objects(ctx, ns.client, route("workspaces", workspaceID, "configuration-versions"), nil, newConfigurationVersion)
 }
 
-// CreateConfigurationVersion makes an empty version whose upload will queue no run.
-func (c *Client) CreateConfigurationVersion(ctx context.Context, workspaceID string, speculative bool) (ConfigurationVersion, error) {
+// Create makes an empty version whose upload will queue no run.
+func (ns ConfigurationVersions) Create(ctx context.Context, workspaceID string, speculative bool) (ConfigurationVersion, error) {
 	body := newObject("configuration-versions", map[string]bool{"auto-queue-runs": false, "speculative": speculative})
-	return createOnce(ctx, c, creation[ConfigurationVersion]{
+	return createOnce(ctx, ns.client, creation[ConfigurationVersion]{
 		key: "configuration " + workspaceID,
 		create: func(ctx context.Context) (ConfigurationVersion, error) {
-			got, err := writeObject[ConfigurationVersion](ctx, c, http.MethodPost, route("workspaces", workspaceID, "configuration-versions"), body)
+			got, err := writeObject[ConfigurationVersion](ctx, ns.client, http.MethodPost, route("workspaces", workspaceID, "configuration-versions"), body)
 			if err == nil && got.Data.Attributes.UploadURL == "" {
 				err = &Error{Kind: ErrMalformed, Reason: "the reply holds no upload address"}
 			}
@@ -72,7 +78,7 @@ func (c *Client) CreateConfigurationVersion(ctx context.Context, workspaceID str
 	})
 }
 
-// DownloadConfigurationVersion returns a version's tar.gz.
-func (c *Client) DownloadConfigurationVersion(ctx context.Context, id string) ([]byte, error) {
-	return result(c.tfe.ConfigurationVersions.Download(ctx, id))
+// Download returns a version's tar.gz.
+func (ns ConfigurationVersions) Download(ctx context.Context, id string) ([]byte, error) {
+	return result(ns.client.tfe.ConfigurationVersions.Download(ctx, id))
 }

@@ -24,23 +24,23 @@ func creators(env *acctest.Env) map[string]creator {
 	target, source := env.API.CreateWorkspace("target"), env.API.CreateWorkspace("source")
 	return map[string]creator{
 		"workspaces": {env.API.In("workspaces?search%5Bname%5D=made"), func(ctx context.Context, c *api.Client) (string, error) {
-			made, err := c.CreateWorkspace(ctx, env.Organization, api.WorkspaceChange{Name: new("made")})
+			made, err := c.Workspaces().Create(ctx, env.Organization, api.WorkspaceChange{Name: new("made")})
 			return made.ID, err
 		}},
 		"projects": {env.API.In("projects?q=made"), func(ctx context.Context, c *api.Client) (string, error) {
-			made, err := c.CreateProject(ctx, env.Organization, api.ProjectChange{Name: new("made")})
+			made, err := c.Projects().Create(ctx, env.Organization, api.ProjectChange{Name: new("made")})
 			return made.ID, err
 		}},
 		"agent-pools": {env.API.In("agent-pools"), func(ctx context.Context, c *api.Client) (string, error) {
-			made, err := c.CreateAgentPool(ctx, env.Organization, api.AgentPoolChange{Name: new("made")})
+			made, err := c.AgentPools().Create(ctx, env.Organization, api.AgentPoolChange{Name: new("made")})
 			return made.ID, err
 		}},
 		"vars": {"workspaces/" + target + "/vars", func(ctx context.Context, c *api.Client) (string, error) {
-			made, err := c.CreateVariable(ctx, api.InWorkspace(target), api.VariableChange{Key: new("made"), Category: new("env")})
+			made, err := c.Variables().Create(ctx, api.InWorkspace(target), api.VariableChange{Key: new("made"), Category: new("env")})
 			return made.ID, err
 		}},
 		"run-triggers": {"workspaces/" + target + "/run-triggers?filter%5Brun-trigger%5D%5Btype%5D=inbound", func(ctx context.Context, c *api.Client) (string, error) {
-			made, err := c.CreateRunTrigger(ctx, target, source)
+			made, err := c.RunTriggers().Create(ctx, target, source)
 			return made.ID, err
 		}},
 	}
@@ -89,7 +89,7 @@ func TestTokenWithALostSecretIsRevoked(t *testing.T) {
 			fault.Method, fault.Path, fault.Times = "POST", "tokens$", 1
 			env.Sandbox.Inject(fault)
 
-			token, err := env.Client().CreateAgentToken(t.Context(), pool, "same")
+			token, err := env.Client().AgentTokens().Create(t.Context(), pool, "same")
 			if err != nil || token.Token == "" {
 				t.Fatalf("got no secret: %v", err)
 			}
@@ -138,7 +138,7 @@ func TestDeleteOutcomes(t *testing.T) {
 		id := env.API.CreateWorkspace(fmt.Sprint("doomed", i))
 		c.fault.Method, c.fault.Path = "POST", id+"/actions/safe-delete"
 		env.Sandbox.Inject(c.fault)
-		err := env.Client().SafeDeleteWorkspace(t.Context(), env.Organization, id)
+		err := env.Client().Workspaces().SafeDelete(t.Context(), env.Organization, id)
 		if (err == nil) != c.gone || env.API.Exists("workspaces/"+id) == c.gone {
 			t.Errorf("%s: got %v", c.name, err)
 		}

@@ -14,9 +14,15 @@ type Member struct {
 	Status string `json:"status"`
 }
 
-// MemberByEmail finds a member by the whole of their address, in any letter case.
-func (c *Client) MemberByEmail(ctx context.Context, organization, email string) (Member, error) {
-	members := objects(ctx, c, route("organizations", organization, "organization-memberships"), url.Values{"q": {email}}, func(data object[Member]) Member {
+// Members holds the calls for an organization's members.
+type Members struct{ client *Client }
+
+// Members returns those calls.
+func (c *Client) Members() Members { return Members{c} }
+
+// ByEmail finds a member by the whole of their address, in any letter case.
+func (ns Members) ByEmail(ctx context.Context, organization, email string) (Member, error) {
+	members := objects(ctx, ns.client, route("organizations", organization, "organization-memberships"), url.Values{"q": {email}}, func(data object[Member]) Member {
 		member := data.Attributes
 		member.ID, member.UserID = data.ID, data.Relationships["user"].one().ID
 		return member

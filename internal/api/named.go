@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -59,19 +58,12 @@ func (search nameSearch[T]) matches(item T) bool {
 	return name == search.name
 }
 
-// WorkspaceID returns the ID of the workspace of that name.
-func (c *Client) WorkspaceID(ctx context.Context, organization, name string) (string, error) {
-	return shared(ctx, c, "ID of workspace "+organization+"/"+name, func() (string, error) {
-		got, err := getObject[struct{}](ctx, c, route("organizations", organization, "workspaces", name), nil)
-		return got.Data.ID, err
-	})
+// FindWorkspaceID is Workspaces.ID, for the tables that treat workspaces and projects alike.
+func FindWorkspaceID(ctx context.Context, c *Client, organization, name string) (string, error) {
+	return c.Workspaces().ID(ctx, organization, name)
 }
 
-// ProjectID returns the ID of a project that is given by its name or by its ID.
-func (c *Client) ProjectID(ctx context.Context, organization, nameOrID string) (string, error) {
-	project, err := c.ProjectByName(ctx, organization, nameOrID)
-	if errors.Is(err, ErrNotFound) && strings.HasPrefix(nameOrID, "prj-") {
-		project, err = c.Project(ctx, nameOrID)
-	}
-	return project.ID, err
+// FindProjectID is Projects.ID, for the same tables.
+func FindProjectID(ctx context.Context, c *Client, organization, nameOrID string) (string, error) {
+	return c.Projects().ID(ctx, organization, nameOrID)
 }

@@ -22,13 +22,13 @@ func TestNamesMatchExactlyWhateverTheServerFilters(t *testing.T) {
 			teamID, setID, client := env.API.CreateNamed("teams", "ops"), env.API.CreateNamed("varsets", "ops"), env.Client()
 
 			for range 3 {
-				team, _ := client.TeamByName(t.Context(), env.Organization, "ops")
+				team, _ := client.Teams().ByName(t.Context(), env.Organization, "ops")
 				acctest.Equal(t, "the team", team.ID, teamID)
 			}
 			acctest.Equal(t, "the number of team lists", env.Count(http.MethodGet, "/teams$"), 1)
-			set, _ := client.VariableSetByName(t.Context(), env.Organization, "ops")
+			set, _ := client.VariableSets().ByName(t.Context(), env.Organization, "ops")
 			acctest.Equal(t, "the set", set.ID, setID)
-			acctest.Equal(t, "another letter case is not found", errors.Is(failure(client.TeamByName(t.Context(), env.Organization, "OPS")), api.ErrNotFound), true)
+			acctest.Equal(t, "another letter case is not found", errors.Is(failure(client.Teams().ByName(t.Context(), env.Organization, "OPS")), api.ErrNotFound), true)
 		})
 	}
 }
@@ -37,7 +37,7 @@ func TestLookupsShareAnUnfilteredListButConfirmAMiss(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	task, client := numbered(env.API.CreateRunTask), env.Client()
 	expect := func(n int) {
-		found, err := client.RunTaskByName(t.Context(), env.Organization, fmt.Sprint("object-", n))
+		found, err := client.RunTasks().ByName(t.Context(), env.Organization, fmt.Sprint("object-", n))
 		acctest.Equal(t, "the lookup", err, nil)
 		acctest.Equal(t, "the task", found.ID, task(n))
 	}

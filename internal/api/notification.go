@@ -44,32 +44,38 @@ func newNotification(data object[Notification]) Notification {
 	return n
 }
 
-func (c *Client) notificationSibling(ctx context.Context, workspaceID, id string) sibling[Notification] {
+// Notifications holds the calls for notification configurations.
+type Notifications struct{ client *Client }
+
+// Notifications returns those calls.
+func (c *Client) Notifications() Notifications { return Notifications{c} }
+
+func (ns Notifications) sibling(ctx context.Context, workspaceID, id string) sibling[Notification] {
 	return sibling[Notification]{
 		id: id, parent: InWorkspace(workspaceID), kind: "notifications",
-		page: objectPages(ctx, c, route("workspaces", workspaceID, notificationKind), nil, newNotification),
+		page: objectPages(ctx, ns.client, route("workspaces", workspaceID, notificationKind), nil, newNotification),
 		idOf: func(n Notification) string { return n.ID },
-		read: func() (Notification, error) { return c.Notification(ctx, id) },
-	}.restricted(ctx, c)
+		read: func() (Notification, error) { return ns.Get(ctx, id) },
+	}.restricted(ctx, ns.client)
 }
 
-// Notification reads a configuration afresh. That of a team or a project has no WorkspaceID.
-func (c *Client) Notification(ctx context.Context, id string) (Notification, error) {
-	got, err := getObject[Notification](ctx, c, route(notificationKind, id), nil)
+// Get reads a configuration afresh. That of a team or a project has no WorkspaceID.
+func (ns Notifications) Get(ctx context.Context, id string) (Notification, error) {
+	got, err := getObject[Notification](ctx, ns.client, route(notificationKind, id), nil)
 	return newNotification(got.Data), err
 }
 
-// RefreshNotification reads a managed configuration. The error is a *GoneError if it is deleted.
-func (c *Client) RefreshNotification(ctx context.Context, workspaceID, id string) (Notification, error) {
-	return refreshSibling(ctx, c, c.notificationSibling(ctx, workspaceID, id))
+// Refresh reads a managed configuration. The error is a *GoneError if it is deleted.
+func (ns Notifications) Refresh(ctx context.Context, workspaceID, id string) (Notification, error) {
+	return refreshSibling(ctx, ns.client, ns.sibling(ctx, workspaceID, id))
 }
 
-func (c *Client) writeNotification(ctx context.Context, method, path string, change NotificationChange) (Notification, error) {
+func (ns Notifications) write(ctx context.Context, method, path string, change NotificationChange) (Notification, error) {
 	body := newObject(notificationKind, &change)
 	if change.EmailUserIDs != nil {
 		body.Relationships = map[string]relationship{"users": toMany("users", change.EmailUserIDs)}
 	}
-	got, err := writeObject[Notification](ctx, c, method, path, body)
+	got, err := writeObject[Notification](ctx, ns.client, method, path, body)
 	if StatusOf(err) == http.StatusBadRequest {
 		err = fmt.Errorf("%w.\n\nBefore it saves an enabled webhook, the server posts a test message to the URL and needs a 2xx answer. "+
 			"Check the URL and the receiver, or set enabled = false until the receiver is up", err)
@@ -77,35 +83,35 @@ func (c *Client) writeNotification(ctx context.Context, method, path string, cha
 	return newNotification(got.Data), err
 }
 
-// NotificationsNamed reads afresh a workspace's configurations of one name and type.
-func (c *Client) NotificationsNamed(ctx context.Context, workspaceID, name, destinationType string) ([]Notification, error) {
-	return Collect(where(pages(c.notificationSibling(ctx, workspaceID, "").page), func(n Notification) bool {
+// Named reads afresh a workspace's configurations of one name and type.
+func (ns Notifications) Named(ctx context.Context, workspaceID, name, destinationType string) ([]Notification, error) {
+	return Collect(where(pages(ns.sibling(ctx, workspaceID, "").page), func(n Notification) bool {
 		return n.Name == name && n.DestinationType == destinationType
 	}))
 }
 
-// CreateNotification makes a configuration once. Names need not be unique.
-func (c *Client) CreateNotification(ctx context.Context, workspaceID string, change NotificationChange) (Notification, error) {
-	return createOnce(ctx, c, creation[Notification]{
+// Create makes a configuration once. Names need not be unique.
+func (ns Notifications) Create(ctx context.Context, workspaceID string, change NotificationChange) (Notification, error) {
+	return createOnce(ctx, ns.client, creation[Notification]{
 		key:      "notification " + workspaceID + "/" + *change.Name,
 		twins:    true,
 		parentID: workspaceID,
 		create: func(ctx context.Context) (Notification, error) {
-			return c.writeNotification(ctx, http.MethodPost, route("workspaces", workspaceID, notificationKind), change)
+			return ns.write(ctx, http.MethodPost, route("workspaces", workspaceID, notificationKind), change)
 		},
 		find: func(ctx context.Context) ([]Notification, error) {
-			return c.NotificationsNamed(ctx, workspaceID, *change.Name, *change.DestinationType)
+			return ns.Named(ctx, workspaceID, *change.Name, *change.DestinationType)
 		},
 		identify: func(n Notification) (string, time.Time) { return n.ID, n.CreatedAt },
 	})
 }
 
-// UpdateNotification sends change and returns the result.
-func (c *Client) UpdateNotification(ctx context.Context, id string, change NotificationChange) (Notification, error) {
-	return c.writeNotification(ctx, http.MethodPatch, route(notificationKind, id), change)
+// Update sends change and returns the result.
+func (ns Notifications) Update(ctx context.Context, id string, change NotificationChange) (Notification, error) {
+	return ns.write(ctx, http.MethodPatch, route(notificationKind, id), change)
 }
 
-// DeleteNotification deletes a configuration.
-func (c *Client) DeleteNotification(ctx context.Context, workspaceID, id string) error {
-	return deleteSibling(ctx, c, route(notificationKind, id), c.notificationSibling(ctx, workspaceID, id))
+// Delete deletes a configuration.
+func (ns Notifications) Delete(ctx context.Context, workspaceID, id string) error {
+	return deleteSibling(ctx, ns.client, route(notificationKind, id), ns.sibling(ctx, workspaceID, id))
 }

@@ -24,43 +24,49 @@ func newOutput(data object[Output]) Output {
 	return output
 }
 
-// Output reads one output, with its value even if that is sensitive.
-func (c *Client) Output(ctx context.Context, id string) (Output, error) {
-	got, err := getObject[Output](ctx, c, route("state-version-outputs", id), nil)
+// Outputs holds the calls for the outputs of states.
+type Outputs struct{ client *Client }
+
+// Outputs returns those calls.
+func (c *Client) Outputs() Outputs { return Outputs{c} }
+
+// Get reads one output, with its value even if that is sensitive.
+func (ns Outputs) Get(ctx context.Context, id string) (Output, error) {
+	got, err := getObject[Output](ctx, ns.client, route("state-version-outputs", id), nil)
 	return newOutput(got.Data), err
 }
 
-// StateOutputs lists the outputs of one state, once the server has processed it.
-func (c *Client) StateOutputs(ctx context.Context, version StateVersion) ([]Output, error) {
-	if err := c.awaitProcessed(ctx, version); err != nil {
+// OfState lists the outputs of one state, once the server has processed it.
+func (ns Outputs) OfState(ctx context.Context, version StateVersion) ([]Output, error) {
+	if err := ns.client.StateVersions().awaitProcessed(ctx, version); err != nil {
 		return nil, err
 	}
-	return Collect(objects(ctx, c, route("state-versions", version.ID, "outputs"), nil, newOutput))
+	return Collect(objects(ctx, ns.client, route("state-versions", version.ID, "outputs"), nil, newOutput))
 }
 
-// CurrentOutputs lists the outputs of a workspace's newest state, once the server has processed
+// Current lists the outputs of a workspace's newest state, once the server has processed
 // it. A workspace without state has none. This needs no permission to read the state itself.
-func (c *Client) CurrentOutputs(ctx context.Context, w Workspace) ([]Output, error) {
-	outputs, err := c.listCurrentOutputs(ctx, w)
+func (ns Outputs) Current(ctx context.Context, w Workspace) ([]Output, error) {
+	outputs, err := ns.listCurrent(ctx, w)
 	if err != nil || len(outputs) > 0 {
 		return outputs, err
 	}
 	// Older servers answer an empty list instead of 503 while they process a state.
-	version, err := c.CurrentStateVersion(ctx, w.ID)
+	version, err := ns.client.StateVersions().Current(ctx, w.ID)
 	if IsUnavailable(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	if err := c.awaitProcessed(ctx, version); err != nil {
+	if err := ns.client.StateVersions().awaitProcessed(ctx, version); err != nil {
 		return nil, err
 	}
-	return c.listCurrentOutputs(ctx, w)
+	return ns.listCurrent(ctx, w)
 }
 
-func (c *Client) listCurrentOutputs(ctx context.Context, w Workspace) (outputs []Output, err error) {
-	err = c.retryWhile(ctx, func(err error) bool { return StatusOf(err) == http.StatusServiceUnavailable }, func() error {
-		outputs, err = Collect(objects(ctx, c, route("workspaces", w.ID, "current-state-version-outputs"), nil, newOutput))
+func (ns Outputs) listCurrent(ctx context.Context, w Workspace) (outputs []Output, err error) {
+	err = ns.client.retryWhile(ctx, func(err error) bool { return StatusOf(err) == http.StatusServiceUnavailable }, func() error {
+		outputs, err = Collect(objects(ctx, ns.client, route("workspaces", w.ID, "current-state-version-outputs"), nil, newOutput))
 		return err
 	})
 	if errors.Is(err, ErrNotFound) && w.CurrentStateVersionID == "" {
@@ -69,9 +75,9 @@ func (c *Client) listCurrentOutputs(ctx context.Context, w Workspace) (outputs [
 	return outputs, err
 }
 
-// OutputTypes reads the types of outputs from the state itself, for servers that do not report them.
-func (c *Client) OutputTypes(ctx context.Context, version StateVersion) (map[string]json.RawMessage, error) {
-	content, err := c.DownloadState(ctx, version.DownloadURL)
+// Types reads the types of outputs from the state itself, for servers that do not report them.
+func (ns Outputs) Types(ctx context.Context, version StateVersion) (map[string]json.RawMessage, error) {
+	content, err := ns.client.Storage().DownloadState(ctx, version.DownloadURL)
 	if err != nil {
 		return nil, err
 	}

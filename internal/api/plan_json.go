@@ -42,18 +42,13 @@ type Check struct {
 }
 
 // PlanJSON reads a finished plan. It needs admin access to the workspace.
-func (c *Client) PlanJSON(ctx context.Context, plan Phase) (JSONPlan, error) {
-	return c.readJSONPlan(ctx, route("plans", plan.ID, "json-output"))
+func (ns Phases) PlanJSON(ctx context.Context, plan Phase) (JSONPlan, error) {
+	return ns.client.readJSONPlan(ctx, route("plans", plan.ID, "json-output"))
 }
 
 // RedactedPlanJSON reads the form of a finished plan that the CLI prints from. Not every server has it.
-func (c *Client) RedactedPlanJSON(ctx context.Context, plan Phase) (JSONPlan, error) {
-	return c.readJSONPlan(ctx, route("plans", plan.ID, "json-output-redacted"))
-}
-
-// AssessmentJSON reads the plan of an assessment that succeeded. It needs admin access to the workspace.
-func (c *Client) AssessmentJSON(ctx context.Context, id string) (JSONPlan, error) {
-	return c.readJSONPlan(ctx, route("assessment-results", id, "json-output"))
+func (ns Phases) RedactedPlanJSON(ctx context.Context, plan Phase) (JSONPlan, error) {
+	return ns.client.readJSONPlan(ctx, route("plans", plan.ID, "json-output-redacted"))
 }
 
 func (c *Client) readJSONPlan(ctx context.Context, path string) (plan JSONPlan, err error) {

@@ -38,10 +38,10 @@ var UnfinishedRunStatuses = strings.Fields(`
 	tf_policy_checked tf_policy_override confirmed pre_apply_running pre_apply_completed
 	pre_apply_awaiting_decision queuing_apply apply_queued applying post_apply_running post_apply_completed`)
 
-// PoolRuns returns the unfinished runs of pools of one organization, by pool ID. It takes one
+// UnfinishedRuns returns the unfinished runs of pools of one organization, by pool ID. It takes one
 // run list request for each hundred runs, however many pools there are.
-func (c *Client) PoolRuns(ctx context.Context, organization string, pools []AgentPool) (map[string][]PoolRun, error) {
-	runs, workspaces, err := c.listPoolRuns(ctx, organization, pools)
+func (ns AgentPools) UnfinishedRuns(ctx context.Context, organization string, pools []AgentPool) (map[string][]PoolRun, error) {
+	runs, workspaces, err := ns.listRuns(ctx, organization, pools)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (c *Client) PoolRuns(ctx context.Context, organization string, pools []Agen
 	for _, run := range runs {
 		workspace, ok := workspaces[run.WorkspaceID]
 		if !ok {
-			if workspace, err = c.WorkspaceStatus(ctx, run.WorkspaceID); err != nil {
+			if workspace, err = ns.client.Workspaces().Status(ctx, run.WorkspaceID); err != nil {
 				return nil, fmt.Errorf("reading the workspace %s, which has an unfinished run: %w", run.WorkspaceID, err)
 			}
 			workspaces[run.WorkspaceID] = workspace
@@ -60,7 +60,7 @@ func (c *Client) PoolRuns(ctx context.Context, organization string, pools []Agen
 		case workspace.ExecutionMode != "agent":
 			continue
 		case poolID == "" && len(pools) > 1:
-			return c.poolRunsSingly(ctx, organization, pools)
+			return ns.unfinishedRunsSingly(ctx, organization, pools)
 		case poolID == "":
 			poolID = pools[0].ID
 		}
@@ -72,12 +72,12 @@ func (c *Client) PoolRuns(ctx context.Context, organization string, pools []Agen
 	return byPool, nil
 }
 
-// poolRunsSingly leaves it to the filter to tell the pools apart, for workspaces that do not name
+// unfinishedRunsSingly leaves it to the filter to tell the pools apart, for workspaces that do not name
 // the pool which they inherit.
-func (c *Client) poolRunsSingly(ctx context.Context, organization string, pools []AgentPool) (map[string][]PoolRun, error) {
+func (ns AgentPools) unfinishedRunsSingly(ctx context.Context, organization string, pools []AgentPool) (map[string][]PoolRun, error) {
 	byPool := map[string][]PoolRun{}
 	for _, pool := range pools {
-		runs, err := c.PoolRuns(ctx, organization, []AgentPool{pool})
+		runs, err := ns.UnfinishedRuns(ctx, organization, []AgentPool{pool})
 		if err != nil {
 			return nil, err
 		}
@@ -86,9 +86,9 @@ func (c *Client) poolRunsSingly(ctx context.Context, organization string, pools 
 	return byPool, nil
 }
 
-// listPoolRuns returns runs by ID, since one can move on to the next page while the list is read,
+// listRuns returns runs by ID, since one can move on to the next page while the list is read,
 // and whichever of their workspaces the server included.
-func (c *Client) listPoolRuns(ctx context.Context, organization string, pools []AgentPool) (map[string]PoolRun, map[string]Workspace, error) {
+func (ns AgentPools) listRuns(ctx context.Context, organization string, pools []AgentPool) (map[string]PoolRun, map[string]Workspace, error) {
 	names := make([]string, len(pools))
 	for i, pool := range pools {
 		names[i] = pool.Name
@@ -97,7 +97,7 @@ func (c *Client) listPoolRuns(ctx context.Context, organization string, pools []
 	workspaces := map[string]Workspace{}
 
 	fetch := func(page int) (runs []PoolRun, next int, err error) {
-		got, err := getPage[poolRunAttributes](ctx, c, route("organizations", organization, "runs"), query, page)
+		got, err := getPage[poolRunAttributes](ctx, ns.client, route("organizations", organization, "runs"), query, page)
 		for _, data := range got.Included {
 			workspace := object[WorkspaceAttributes]{ID: data.ID, Relationships: data.Relationships}
 			if data.Type == "workspaces" && json.Unmarshal(data.Attributes, &workspace.Attributes) == nil {

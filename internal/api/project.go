@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"maps"
 	"net/http"
@@ -60,40 +61,46 @@ func newProject(data object[ProjectAttributes], index included) Project {
 	}
 }
 
-// Project reads a project afresh.
-func (c *Client) Project(ctx context.Context, id string) (Project, error) {
-	got, err := withIncludes(&c.features.project, includeTags, func(query url.Values) (document[object[ProjectAttributes]], error) {
-		return getObject[ProjectAttributes](ctx, c, route("projects", id), query)
+// Projects holds the calls for projects.
+type Projects struct{ client *Client }
+
+// Projects returns those calls.
+func (c *Client) Projects() Projects { return Projects{c} }
+
+// Get reads a project afresh.
+func (ns Projects) Get(ctx context.Context, id string) (Project, error) {
+	got, err := withIncludes(&ns.client.features.project, includeTags, func(query url.Values) (document[object[ProjectAttributes]], error) {
+		return getObject[ProjectAttributes](ctx, ns.client, route("projects", id), query)
 	})
 	if err != nil {
 		return Project{}, err
 	}
-	return c.withProjectTags(ctx, newProject(got.Data, indexIncluded(got.Included)))
+	return ns.withTags(ctx, newProject(got.Data, indexIncluded(got.Included)))
 }
 
-func (c *Client) withProjectTags(ctx context.Context, p Project) (_ Project, err error) {
-	p.Tags, err = c.completeTags(ctx, p.Tags, "projects", p.ID)
+func (ns Projects) withTags(ctx context.Context, p Project) (_ Project, err error) {
+	p.Tags, err = ns.client.completeTags(ctx, p.Tags, "projects", p.ID)
 	return p, err
 }
 
-// RefreshProject reads a managed project. The error is a *GoneError if it is deleted.
-func (c *Client) RefreshProject(ctx context.Context, organization, id string) (Project, error) {
-	p, err := refreshSibling(ctx, c, sibling[Project]{
+// Refresh reads a managed project. The error is a *GoneError if it is deleted.
+func (ns Projects) Refresh(ctx context.Context, organization, id string) (Project, error) {
+	p, err := refreshSibling(ctx, ns.client, sibling[Project]{
 		id: id, parent: InOrganization(organization), kind: "projects",
-		page: func(page int) ([]Project, int, error) { return c.projectPage(ctx, organization, nil, page) },
+		page: func(page int) ([]Project, int, error) { return ns.page(ctx, organization, nil, page) },
 		idOf: func(p Project) string { return p.ID },
-		read: func() (Project, error) { return c.Project(ctx, id) },
+		read: func() (Project, error) { return ns.Get(ctx, id) },
 	})
 	if err != nil {
 		return Project{}, err
 	}
-	return c.withProjectTags(ctx, p)
+	return ns.withTags(ctx, p)
 }
 
-func (c *Client) projectPage(ctx context.Context, organization string, filter url.Values, page int) ([]Project, int, error) {
-	got, err := withIncludes(&c.features.project, includeTags, func(query url.Values) (document[[]object[ProjectAttributes]], error) {
+func (ns Projects) page(ctx context.Context, organization string, filter url.Values, page int) ([]Project, int, error) {
+	got, err := withIncludes(&ns.client.features.project, includeTags, func(query url.Values) (document[[]object[ProjectAttributes]], error) {
 		maps.Copy(query, filter)
-		return getPage[ProjectAttributes](ctx, c, route("organizations", organization, "projects"), query, page)
+		return getPage[ProjectAttributes](ctx, ns.client, route("organizations", organization, "projects"), query, page)
 	})
 	index := indexIncluded(got.Included)
 	projects := make([]Project, len(got.Data))
@@ -103,70 +110,79 @@ func (c *Client) projectPage(ctx context.Context, organization string, filter ur
 	return projects, got.Meta.Pagination.NextPage, err
 }
 
-// Projects streams the projects of an organization.
-func (c *Client) Projects(ctx context.Context, organization string) iter.Seq2[Project, error] {
-	return c.projects(ctx, organization, nil)
+// List streams the projects of an organization.
+func (ns Projects) List(ctx context.Context, organization string) iter.Seq2[Project, error] {
+	return ns.search(ctx, organization, nil)
 }
 
-func (c *Client) projects(ctx context.Context, organization string, filter url.Values) iter.Seq2[Project, error] {
+func (ns Projects) search(ctx context.Context, organization string, filter url.Values) iter.Seq2[Project, error] {
 	return pages(func(page int) ([]Project, int, error) {
-		projects, next, err := c.projectPage(ctx, organization, filter, page)
+		projects, next, err := ns.page(ctx, organization, filter, page)
 		for i := 0; err == nil && i < len(projects); i++ {
-			projects[i], err = c.withProjectTags(ctx, projects[i])
+			projects[i], err = ns.withTags(ctx, projects[i])
 		}
 		return projects, next, err
 	})
 }
 
-// ProjectByName finds a project. Names are unique whatever their letter case, so that is ignored.
-func (c *Client) ProjectByName(ctx context.Context, organization, name string) (Project, error) {
+// ByName finds a project. Names are unique whatever their letter case, so that is ignored.
+func (ns Projects) ByName(ctx context.Context, organization, name string) (Project, error) {
 	named := func(p Project) bool { return strings.EqualFold(p.Name, name) }
-	return first(where(c.projects(ctx, organization, url.Values{"filter[names]": {name}}), named),
+	return first(where(ns.search(ctx, organization, url.Values{"filter[names]": {name}}), named),
 		noneNamed("project", name, "organization "+organization))
 }
 
-func (c *Client) writeProject(ctx context.Context, method, path string, change ProjectChange) (Project, error) {
+func (ns Projects) write(ctx context.Context, method, path string, change ProjectChange) (Project, error) {
 	body := newObject("projects", &change)
 	if change.Tags != nil {
 		body.Relationships = map[string]relationship{"tag-bindings": tagBindings(change.Tags)}
 	}
-	got, err := writeObject[ProjectAttributes](ctx, c, method, path, body)
+	got, err := writeObject[ProjectAttributes](ctx, ns.client, method, path, body)
 	return newProject(got.Data, nil), err
 }
 
-// CreateProject makes a project once. The error is an *ExistsError if its name is taken.
+// Create makes a project once. The error is an *ExistsError if its name is taken.
 // Replies to writes hold no tags; see ProjectTags.
-func (c *Client) CreateProject(ctx context.Context, organization string, change ProjectChange) (Project, error) {
-	return createOnce(ctx, c, creation[Project]{
+func (ns Projects) Create(ctx context.Context, organization string, change ProjectChange) (Project, error) {
+	return createOnce(ctx, ns.client, creation[Project]{
 		key: strings.ToLower("project " + organization + "/" + *change.Name),
 		create: func(ctx context.Context) (Project, error) {
-			return c.writeProject(ctx, http.MethodPost, route("organizations", organization, "projects"), change)
+			return ns.write(ctx, http.MethodPost, route("organizations", organization, "projects"), change)
 		},
 		find: func(ctx context.Context) ([]Project, error) {
-			return asList(c.ProjectByName(ctx, organization, *change.Name))
+			return asList(ns.ByName(ctx, organization, *change.Name))
 		},
 		identify: func(p Project) (string, time.Time) { return p.ID, p.CreatedAt },
 	})
 }
 
-// UpdateProject sends change and returns the result.
-func (c *Client) UpdateProject(ctx context.Context, id string, change ProjectChange) (Project, error) {
-	unlock, err := c.locks.lock(ctx, "tags of "+id)
+// Update sends change and returns the result.
+func (ns Projects) Update(ctx context.Context, id string, change ProjectChange) (Project, error) {
+	unlock, err := ns.client.locks.lock(ctx, "tags of "+id)
 	if err != nil {
 		return Project{}, err
 	}
 	defer unlock()
-	c.projectTags.byProject.Delete(id)
-	return c.writeProject(ctx, http.MethodPatch, route("projects", id), change)
+	ns.client.projectTags.byProject.Delete(id)
+	return ns.write(ctx, http.MethodPatch, route("projects", id), change)
 }
 
-// ProjectTags reads a project's tags afresh.
-func (c *Client) ProjectTags(ctx context.Context, id string) (Tags, error) {
-	return c.completeTags(ctx, Tags{}, "projects", id)
+// Tags reads a project's tags afresh.
+func (ns Projects) Tags(ctx context.Context, id string) (Tags, error) {
+	return ns.client.completeTags(ctx, Tags{}, "projects", id)
 }
 
-// DeleteProject deletes a project. The server refuses while it holds workspaces.
-func (c *Client) DeleteProject(ctx context.Context, organization, id string) error {
-	return c.deleted(ctx, cause(c.tfe.Projects.Delete(ctx, id)), id, InOrganization(organization),
-		func() error { return errorOf(c.Project(ctx, id)) })
+// Delete deletes a project. The server refuses while it holds workspaces.
+func (ns Projects) Delete(ctx context.Context, organization, id string) error {
+	return ns.client.deleted(ctx, cause(ns.client.tfe.Projects.Delete(ctx, id)), id, InOrganization(organization),
+		func() error { return errorOf(ns.Get(ctx, id)) })
+}
+
+// ID returns the ID of a project that is given by its name or by its ID.
+func (ns Projects) ID(ctx context.Context, organization, nameOrID string) (string, error) {
+	project, err := ns.ByName(ctx, organization, nameOrID)
+	if errors.Is(err, ErrNotFound) && strings.HasPrefix(nameOrID, "prj-") {
+		project, err = ns.Get(ctx, nameOrID)
+	}
+	return project.ID, err
 }

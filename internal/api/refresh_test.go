@@ -40,12 +40,12 @@ func refresh(env *acctest.Env, managed []member, workspacesToo bool) (requests, 
 	for _, m := range managed {
 		group.Go(func() error {
 			if workspacesToo {
-				if w, err := client.RefreshWorkspace(ctx, env.Organization, m.id); err != nil || w.ID != m.id {
+				if w, err := client.Workspaces().Refresh(ctx, env.Organization, m.id); err != nil || w.ID != m.id {
 					return fmt.Errorf("%s read as %s: %w", m.id, w.ID, err)
 				}
 			}
 			for _, id := range m.variables {
-				if v, err := client.RefreshVariable(ctx, api.InWorkspace(m.id), id); err != nil || v.Value != m.id {
+				if v, err := client.Variables().Refresh(ctx, api.InWorkspace(m.id), id); err != nil || v.Value != m.id {
 					return fmt.Errorf("%s read as %+v: %w", id, v, err)
 				}
 			}
@@ -99,14 +99,14 @@ func TestSnapshotIsNeverWrong(t *testing.T) {
 	warm := func() *api.Client {
 		client := env.Client()
 		for _, m := range fleet {
-			if _, err := client.RefreshWorkspace(t.Context(), env.Organization, m.id); err != nil {
+			if _, err := client.Workspaces().Refresh(t.Context(), env.Organization, m.id); err != nil {
 				t.Fatal(err)
 			}
 		}
 		return client
 	}
 	description := func(client *api.Client, id string) string {
-		w, err := client.RefreshWorkspace(t.Context(), env.Organization, id)
+		w, err := client.Workspaces().Refresh(t.Context(), env.Organization, id)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -117,11 +117,11 @@ func TestSnapshotIsNeverWrong(t *testing.T) {
 	late := env.API.CreateWorkspace("late")
 	acctest.Equal(t, "a workspace that the list lacked", description(client, late), "")
 	added := env.API.Create("workspaces/"+fleet[0].id+"/vars", "vars", `{"key":"late","category":"env"}`).ID()
-	if v, err := client.RefreshVariable(t.Context(), api.InWorkspace(fleet[0].id), added); err != nil || v.Key != "late" {
+	if v, err := client.Variables().Refresh(t.Context(), api.InWorkspace(fleet[0].id), added); err != nil || v.Key != "late" {
 		t.Errorf("a variable that the list lacked read as %+v, %v", v, err)
 	}
 
-	if _, err := client.UpdateWorkspace(t.Context(), fleet[7].id, api.WorkspaceChange{Description: new("written")}); err != nil {
+	if _, err := client.Workspaces().Update(t.Context(), fleet[7].id, api.WorkspaceChange{Description: new("written")}); err != nil {
 		t.Fatal(err)
 	}
 	acctest.Equal(t, "a workspace after a write", description(client, fleet[7].id), "written")
@@ -145,14 +145,14 @@ func TestSiblingsShareTheirParentsList(t *testing.T) {
 	}
 	client := env.Client()
 	for _, id := range ids {
-		if token, err := client.RefreshAgentToken(t.Context(), pool, id); err != nil || token.ID != id {
+		if token, err := client.AgentTokens().Refresh(t.Context(), pool, id); err != nil || token.ID != id {
 			t.Fatalf("%s: %v", id, err)
 		}
 	}
 	if requests := env.Count("GET", "authentication-tokens"); requests > 3 {
 		t.Errorf("101 tokens took %d requests", requests)
 	}
-	if all, err := api.Collect(client.AgentTokens(t.Context(), pool)); err != nil || len(all) != 101 {
+	if all, err := api.Collect(client.AgentTokens().List(t.Context(), pool)); err != nil || len(all) != 101 {
 		t.Errorf("listed %d tokens: %v", len(all), err)
 	}
 }
@@ -161,7 +161,7 @@ func TestVariableIsNotGoneWhenOnlyVariablesAreHidden(t *testing.T) {
 	env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{IncludeVars: sandbox.IncludeIgnored}))
 	id := env.API.CreateWorkspace("app")
 	env.Sandbox.Inject(sandbox.Fault{Path: "/vars", Status: 404})
-	_, err := env.Client().RefreshVariable(t.Context(), api.InWorkspace(id), "var-1")
+	_, err := env.Client().Variables().Refresh(t.Context(), api.InWorkspace(id), "var-1")
 	if api.IsGone(err) || err == nil || !strings.Contains(err.Error(), "may not list its variables") {
 		t.Errorf("got %v", err)
 	}

@@ -111,9 +111,15 @@ func newRun(data object[RunAttributes]) Run {
 	}
 }
 
-// Run reads a run afresh in exactly one request.
-func (c *Client) Run(ctx context.Context, id string) (Run, error) {
-	got, err := getObject[RunAttributes](ctx, c, route("runs", id), url.Values{"include": {"plan,apply"}})
+// Runs holds the calls for runs.
+type Runs struct{ client *Client }
+
+// Runs returns those calls.
+func (c *Client) Runs() Runs { return Runs{c} }
+
+// Get reads a run afresh in exactly one request.
+func (ns Runs) Get(ctx context.Context, id string) (Run, error) {
+	got, err := getObject[RunAttributes](ctx, ns.client, route("runs", id), url.Values{"include": {"plan,apply"}})
 	run := newRun(got.Data)
 	for _, included := range got.Included {
 		for _, phase := range []*Phase{&run.Plan, &run.Apply} {
@@ -125,28 +131,28 @@ func (c *Client) Run(ctx context.Context, id string) (Run, error) {
 	return run, err
 }
 
-// RunURL is the run's page in a browser.
-func (c *Client) RunURL(w Workspace, runID string) string {
+// URL is the run's page in a browser.
+func (ns Runs) URL(w Workspace, runID string) string {
 	if w.onOTF {
-		return c.page("runs", runID)
+		return ns.client.page("runs", runID)
 	}
-	return c.WorkspaceURL(w) + "/" + route("runs", runID)
+	return ns.client.Workspaces().URL(w) + "/" + route("runs", runID)
 }
 
-// CreateRun queues a run once. After a lost reply it knows the run by its message.
+// Create queues a run once. After a lost reply it knows the run by its message.
 // A blank configurationVersionID leaves the choice of code to the server.
-func (c *Client) CreateRun(ctx context.Context, workspaceID, configurationVersionID string, options RunOptions) (Run, error) {
+func (ns Runs) Create(ctx context.Context, workspaceID, configurationVersionID string, options RunOptions) (Run, error) {
 	body := newObject("runs", options)
 	body.Relationships = map[string]relationship{"workspace": toOne("workspaces", workspaceID)}
 	if configurationVersionID != "" {
 		body.Relationships["configuration-version"] = toOne("configuration-versions", configurationVersionID)
 	}
 	inDoubt := false
-	return createOnce(ctx, c, creation[Run]{
+	return createOnce(ctx, ns.client, creation[Run]{
 		key:   "run " + workspaceID,
 		twins: true,
 		create: func(ctx context.Context) (Run, error) {
-			got, err := writeObject[RunAttributes](ctx, c, http.MethodPost, "runs", body)
+			got, err := writeObject[RunAttributes](ctx, ns.client, http.MethodPost, "runs", body)
 			inDoubt = inDoubt || IsUncertain(err)
 			return newRun(got.Data), err
 		},
@@ -154,29 +160,29 @@ func (c *Client) CreateRun(ctx context.Context, workspaceID, configurationVersio
 			if !inDoubt {
 				return nil, nil // A plain refusal is not worth a request to the run list.
 			}
-			return c.runsMadeWith(ctx, workspaceID, configurationVersionID, options)
+			return ns.madeWith(ctx, workspaceID, configurationVersionID, options)
 		},
 		identify: func(r Run) (string, time.Time) { return r.ID, r.CreatedAt },
 	})
 }
 
-// ConfirmRun lets a planned run apply. Like the other actions, it takes effect later.
-func (c *Client) ConfirmRun(ctx context.Context, id, comment string) error {
-	return c.actOnRun(ctx, id, "apply", comment)
+// Confirm lets a planned run apply. Like the other actions, it takes effect later.
+func (ns Runs) Confirm(ctx context.Context, id, comment string) error {
+	return ns.act(ctx, id, "apply", comment)
 }
 
-// DiscardRun ends a run that is pending, or that waits for a person.
-func (c *Client) DiscardRun(ctx context.Context, id, comment string) error {
-	return c.actOnRun(ctx, id, "discard", comment)
+// Discard ends a run that is pending, or that waits for a person.
+func (ns Runs) Discard(ctx context.Context, id, comment string) error {
+	return ns.act(ctx, id, "discard", comment)
 }
 
-// CancelRun interrupts a run. Check Actions.Cancelable first: some servers rewrite a finished run.
-func (c *Client) CancelRun(ctx context.Context, id, comment string) error {
-	return c.actOnRun(ctx, id, "cancel", comment)
+// Cancel interrupts a run. Check Actions.Cancelable first: some servers rewrite a finished run.
+func (ns Runs) Cancel(ctx context.Context, id, comment string) error {
+	return ns.act(ctx, id, "cancel", comment)
 }
 
-func (c *Client) actOnRun(ctx context.Context, id, action, comment string) error {
-	req, err := c.tfe.NewRequest(http.MethodPost, route("runs", id, "actions", action), &struct {
+func (ns Runs) act(ctx context.Context, id, action, comment string) error {
+	req, err := ns.client.tfe.NewRequest(http.MethodPost, route("runs", id, "actions", action), &struct {
 		Comment string `json:"comment"`
 	}{comment})
 	if err == nil {

@@ -20,17 +20,17 @@ func (a checkAttributes) failed() bool {
 
 // FailedChecks names the task stages and policy checks that stopped a run or hold it. It serves
 // error messages only, so it leaves out whatever the server lacks or will not show.
-func (c *Client) FailedChecks(ctx context.Context, runID string) []string {
+func (ns Runs) FailedChecks(ctx context.Context, runID string) []string {
 	ctx = WithoutRetry(ctx)
 	list := func(kind string) []object[checkAttributes] {
-		failed, _ := Collect(where(objects(ctx, c, route("runs", runID, kind), nil, whole[checkAttributes]),
+		failed, _ := Collect(where(objects(ctx, ns.client, route("runs", runID, kind), nil, whole[checkAttributes]),
 			func(data object[checkAttributes]) bool { return data.Attributes.failed() }))
 		return failed
 	}
 	var names []string
 	for _, stage := range list("task-stages") {
 		name := fmt.Sprintf("the %s task stage %s", stage.Attributes.Stage, stage.ID)
-		if causes := slices.Concat(c.failedTasks(ctx, stage.ID), c.failedPolicies(ctx, stage.ID)); len(causes) > 0 {
+		if causes := slices.Concat(ns.failedTasks(ctx, stage.ID), ns.failedPolicies(ctx, stage.ID)); len(causes) > 0 {
 			name += " (" + Redact(ctx, strings.Join(causes, "; ")) + ")"
 		}
 		names = append(names, name)
@@ -41,8 +41,8 @@ func (c *Client) FailedChecks(ctx context.Context, runID string) []string {
 	return names
 }
 
-func (c *Client) failedTasks(ctx context.Context, stageID string) (tasks []string) {
-	got, _ := getObject[struct{}](ctx, c, route("task-stages", stageID), url.Values{"include": {"task_results"}})
+func (ns Runs) failedTasks(ctx context.Context, stageID string) (tasks []string) {
+	got, _ := getObject[struct{}](ctx, ns.client, route("task-stages", stageID), url.Values{"include": {"task_results"}})
 	for _, included := range got.Included {
 		var task struct {
 			checkAttributes
@@ -67,14 +67,14 @@ type policySetOutcome struct {
 }
 
 // failedPolicies covers OPA and Sentinel on agents, which report evaluations instead of policy checks.
-func (c *Client) failedPolicies(ctx context.Context, stageID string) (policies []string) {
-	evaluations, _ := Collect(objects(ctx, c, route("task-stages", stageID, "policy-evaluations"), nil, whole[checkAttributes]))
+func (ns Runs) failedPolicies(ctx context.Context, stageID string) (policies []string) {
+	evaluations, _ := Collect(objects(ctx, ns.client, route("task-stages", stageID, "policy-evaluations"), nil, whole[checkAttributes]))
 	for _, evaluation := range evaluations {
 		if !evaluation.Attributes.failed() {
 			continue
 		}
 		var named []string
-		sets, _ := Collect(objects(ctx, c, route("policy-evaluations", evaluation.ID, "policy-set-outcomes"), nil, whole[policySetOutcome]))
+		sets, _ := Collect(objects(ctx, ns.client, route("policy-evaluations", evaluation.ID, "policy-set-outcomes"), nil, whole[policySetOutcome]))
 		for _, set := range sets {
 			named = append(named, set.Attributes.failures()...)
 		}

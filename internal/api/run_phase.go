@@ -24,12 +24,18 @@ type Phase struct {
 // Counts is how many resources a plan adds, changes and destroys.
 type Counts struct{ Additions, Changes, Destructions int64 }
 
-// CompletePhase reads a phase that the server did not include with its run.
-func (c *Client) CompletePhase(ctx context.Context, phase Phase) (Phase, error) {
+// Phases holds the calls for the plans and applies of runs.
+type Phases struct{ client *Client }
+
+// Phases returns those calls.
+func (c *Client) Phases() Phases { return Phases{c} }
+
+// Complete reads a phase that the server did not include with its run.
+func (ns Phases) Complete(ctx context.Context, phase Phase) (Phase, error) {
 	if phase.Status != "" || phase.ID == "" {
 		return phase, nil
 	}
-	got, err := getObject[Phase](ctx, c, route(phase.collection, phase.ID), nil)
+	got, err := getObject[Phase](ctx, ns.client, route(phase.collection, phase.ID), nil)
 	read := got.Data.Attributes
 	read.ID, read.collection = phase.ID, phase.collection
 	return read, err
@@ -37,8 +43,8 @@ func (c *Client) CompletePhase(ctx context.Context, phase Phase) (Phase, error) 
 
 // PlanCounts counts a finished plan. Where the server gives no counts, they come from the JSON
 // plan; they are never taken as zero.
-func (c *Client) PlanCounts(ctx context.Context, plan Phase) (Counts, error) {
-	plan, err := c.CompletePhase(ctx, plan)
+func (ns Phases) PlanCounts(ctx context.Context, plan Phase) (Counts, error) {
+	plan, err := ns.Complete(ctx, plan)
 	if err != nil {
 		return Counts{}, err
 	}
@@ -46,7 +52,7 @@ func (c *Client) PlanCounts(ctx context.Context, plan Phase) (Counts, error) {
 		return Counts{*plan.Additions, *plan.Changes, *plan.Destructions}, nil
 	}
 
-	jsonPlan, err := c.PlanJSON(ctx, plan)
+	jsonPlan, err := ns.PlanJSON(ctx, plan)
 	if err != nil {
 		return Counts{}, err
 	}
@@ -64,6 +70,6 @@ func (c *Client) PlanCounts(ctx context.Context, plan Phase) (Counts, error) {
 const logChunk = 1 << 20
 
 // ReadLog returns a part of a phase's log from offset on. It is empty when there is nothing more yet.
-func (c *Client) ReadLog(ctx context.Context, logURL string, offset int) ([]byte, error) {
-	return c.Download(ctx, logURL, url.Values{"offset": {strconv.Itoa(offset)}, "limit": {strconv.Itoa(logChunk)}})
+func (ns Phases) ReadLog(ctx context.Context, logURL string, offset int) ([]byte, error) {
+	return ns.client.Storage().Download(ctx, logURL, url.Values{"offset": {strconv.Itoa(offset)}, "limit": {strconv.Itoa(logChunk)}})
 }

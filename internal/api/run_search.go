@@ -20,8 +20,8 @@ func runsOfKind(planOnly bool) url.Values {
 	return url.Values{}
 }
 
-// CurrentRun reads the run that holds the workspace, or that ran last. Its ID is blank if there is none.
-func (c *Client) CurrentRun(ctx context.Context, w Workspace) (Run, error) {
+// Current reads the run that holds the workspace, or that ran last. Its ID is blank if there is none.
+func (ns Runs) Current(ctx context.Context, w Workspace) (Run, error) {
 	id := w.CurrentRunID
 	if w.LockedBy.Type == "runs" {
 		id = w.LockedBy.ID
@@ -32,33 +32,33 @@ func (c *Client) CurrentRun(ctx context.Context, w Workspace) (Run, error) {
 	if w.currentRun != nil && w.currentRun.ID == id {
 		return *w.currentRun, nil
 	}
-	run, err := c.Run(ctx, id)
+	run, err := ns.Get(ctx, id)
 	if errors.Is(err, ErrNotFound) {
 		return Run{}, nil // Purged.
 	}
 	return run, err
 }
 
-// ClaimRun reserves a run that another process made. It is false if this one made or claimed it.
-func (c *Client) ClaimRun(id string) bool {
-	_, taken := c.created.LoadOrStore(id, true)
+// Claim reserves a run that another process made. It is false if this one made or claimed it.
+func (ns Runs) Claim(id string) bool {
+	_, taken := ns.client.created.LoadOrStore(id, true)
 	return !taken
 }
 
-// RecentRuns streams the runs of a workspace, newest first. It may leave out plan-only ones.
-func (c *Client) RecentRuns(ctx context.Context, workspaceID string) iter.Seq2[Run, error] {
-	return objects(ctx, c, route("workspaces", workspaceID, "runs"), nil, newRun)
+// Recent streams the runs of a workspace, newest first. It may leave out plan-only ones.
+func (ns Runs) Recent(ctx context.Context, workspaceID string) iter.Seq2[Run, error] {
+	return objects(ctx, ns.client, route("workspaces", workspaceID, "runs"), nil, newRun)
 }
 
-// SharedRecentRuns is RecentRuns for a refresh, where several records may ask for one workspace.
-func (c *Client) SharedRecentRuns(ctx context.Context, workspaceID string) iter.Seq2[Run, error] {
+// SharedRecent is RecentRuns for a refresh, where several records may ask for one workspace.
+func (ns Runs) SharedRecent(ctx context.Context, workspaceID string) iter.Seq2[Run, error] {
 	type runPage struct {
 		runs []Run
 		next int
 	}
-	fetch := objectPages(ctx, c, route("workspaces", workspaceID, "runs"), nil, newRun)
+	fetch := objectPages(ctx, ns.client, route("workspaces", workspaceID, "runs"), nil, newRun)
 	return pages(func(number int) ([]Run, int, error) {
-		page, err := shared(ctx, c, fmt.Sprint("runs of ", workspaceID, ", page ", number), func() (page runPage, err error) {
+		page, err := shared(ctx, ns.client, fmt.Sprint("runs of ", workspaceID, ", page ", number), func() (page runPage, err error) {
 			page.runs, page.next, err = fetch(number)
 			return page, err
 		})
@@ -68,31 +68,31 @@ func (c *Client) SharedRecentRuns(ctx context.Context, workspaceID string) iter.
 
 // EarlierPlans lists the plan-only runs of a workspace that were under way when this process first
 // asked. They never become the current run, so one list of the organization's serves every workspace.
-func (c *Client) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
-	unlock, err := c.locks.lock(ctx, "earlier plans")
+func (ns Runs) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
+	unlock, err := ns.client.locks.lock(ctx, "earlier plans")
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	stored, _ := c.earlierPlans.Load(w.Organization)
+	stored, _ := ns.client.earlierPlans.Load(w.Organization)
 	plans, listed := stored.([]Run)
 	if !listed {
-		plans, err = c.unfinishedPlansAt(ctx, route("organizations", w.Organization, "runs"))
+		plans, err = ns.unfinishedPlansAt(ctx, route("organizations", w.Organization, "runs"))
 		if IsUnavailable(err) {
-			return c.unfinishedPlansAt(ctx, route("workspaces", w.ID, "runs"))
+			return ns.unfinishedPlansAt(ctx, route("workspaces", w.ID, "runs"))
 		}
 		if err != nil {
 			return nil, err
 		}
-		c.earlierPlans.Store(w.Organization, plans)
+		ns.client.earlierPlans.Store(w.Organization, plans)
 	}
 	return slices.DeleteFunc(slices.Clone(plans), func(r Run) bool { return r.WorkspaceID != w.ID }), nil
 }
 
-func (c *Client) unfinishedPlansAt(ctx context.Context, path string) ([]Run, error) {
+func (ns Runs) unfinishedPlansAt(ctx context.Context, path string) ([]Run, error) {
 	query := runsOfKind(true)
 	query.Set("filter[status_group]", "non_final")
-	fetch := objectPages(ctx, c, path, query, newRun)
+	fetch := objectPages(ctx, ns.client, path, query, newRun)
 	return Collect(pages(func(page int) ([]Run, int, error) {
 		runs, next, err := fetch(page)
 		// A server that ignores the filter lists its whole history, newest first.
@@ -100,8 +100,8 @@ func (c *Client) unfinishedPlansAt(ctx context.Context, path string) ([]Run, err
 	}))
 }
 
-// runsMadeWith finds a run that was made a moment ago.
-func (c *Client) runsMadeWith(ctx context.Context, workspaceID, configurationVersionID string, options RunOptions) ([]Run, error) {
+// madeWith finds a run that was made a moment ago.
+func (ns Runs) madeWith(ctx context.Context, workspaceID, configurationVersionID string, options RunOptions) ([]Run, error) {
 	matches := func(r Run) bool {
 		if r.Message != "" {
 			return r.Message == options.Message
@@ -109,15 +109,15 @@ func (c *Client) runsMadeWith(ctx context.Context, workspaceID, configurationVer
 		// Where the server keeps no message, the rest of the request has to tell.
 		return r.Source == "tfe-api" && (configurationVersionID == "" || r.ConfigurationVersionID == configurationVersionID) && r.sameWork(options)
 	}
-	w, err := c.WorkspaceStatus(ctx, workspaceID)
+	w, err := ns.client.Workspaces().Status(ctx, workspaceID)
 	if err != nil {
 		return nil, err
 	}
-	current, err := c.CurrentRun(ctx, w)
-	if err != nil || current.Message == options.Message && !current.Finished() && !c.CreatedHere(current.ID) {
+	current, err := ns.Current(ctx, w)
+	if err != nil || current.Message == options.Message && !current.Finished() && !ns.client.CreatedHere(current.ID) {
 		return []Run{current}, err
 	}
-	newest, _, err := objectPages(ctx, c, route("workspaces", workspaceID, "runs"), runsOfKind(options.PlanOnly), newRun)(1)
+	newest, _, err := objectPages(ctx, ns.client, route("workspaces", workspaceID, "runs"), runsOfKind(options.PlanOnly), newRun)(1)
 	return slices.DeleteFunc(newest, func(r Run) bool { return !matches(r) }), err
 }
 

@@ -23,17 +23,23 @@ func newRunTask(data object[RunTask]) RunTask {
 	return task
 }
 
-// RunTask reads a task afresh.
-func (c *Client) RunTask(ctx context.Context, id string) (RunTask, error) {
-	got, err := getObject[RunTask](ctx, c, route("tasks", id), nil)
+// RunTasks holds the calls for run tasks.
+type RunTasks struct{ client *Client }
+
+// RunTasks returns those calls.
+func (c *Client) RunTasks() RunTasks { return RunTasks{c} }
+
+// Get reads a task afresh.
+func (ns RunTasks) Get(ctx context.Context, id string) (RunTask, error) {
+	got, err := getObject[RunTask](ctx, ns.client, route("tasks", id), nil)
 	return newRunTask(got.Data), err
 }
 
-// RunTaskByName finds the task of exactly that name. The list has no filter.
-func (c *Client) RunTaskByName(ctx context.Context, organization, name string) (RunTask, error) {
-	return findNamed(ctx, c, nameSearch[RunTask]{
+// ByName finds the task of exactly that name. The list has no filter.
+func (ns RunTasks) ByName(ctx context.Context, organization, name string) (RunTask, error) {
+	return findNamed(ctx, ns.client, nameSearch[RunTask]{
 		noun: "run task", organization: organization, name: name,
-		candidates: objects(ctx, c, route("organizations", organization, "tasks"), nil, newRunTask),
+		candidates: objects(ctx, ns.client, route("organizations", organization, "tasks"), nil, newRunTask),
 		identify:   func(t RunTask) (string, string) { return t.ID, t.Name },
 	})
 }
@@ -72,57 +78,63 @@ func newWorkspaceTask(data object[workspaceTaskAttributes]) WorkspaceTask {
 	return task
 }
 
-func (c *Client) workspaceTaskSibling(ctx context.Context, workspaceID, id string) sibling[WorkspaceTask] {
+// WorkspaceTasks holds the calls for the run tasks of workspaces.
+type WorkspaceTasks struct{ client *Client }
+
+// WorkspaceTasks returns those calls.
+func (c *Client) WorkspaceTasks() WorkspaceTasks { return WorkspaceTasks{c} }
+
+func (ns WorkspaceTasks) sibling(ctx context.Context, workspaceID, id string) sibling[WorkspaceTask] {
 	return sibling[WorkspaceTask]{
 		id: id, parent: InWorkspace(workspaceID), kind: "run tasks",
-		page: objectPages(ctx, c, route("workspaces", workspaceID, "tasks"), nil, newWorkspaceTask),
+		page: objectPages(ctx, ns.client, route("workspaces", workspaceID, "tasks"), nil, newWorkspaceTask),
 		idOf: func(t WorkspaceTask) string { return t.ID },
-		read: func() (WorkspaceTask, error) { return c.WorkspaceTask(ctx, workspaceID, id) },
-	}.restricted(ctx, c)
+		read: func() (WorkspaceTask, error) { return ns.Get(ctx, workspaceID, id) },
+	}.restricted(ctx, ns.client)
 }
 
-// WorkspaceTask reads an attachment afresh.
-func (c *Client) WorkspaceTask(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
-	got, err := getObject[workspaceTaskAttributes](ctx, c, route("workspaces", workspaceID, "tasks", id), nil)
+// Get reads an attachment afresh.
+func (ns WorkspaceTasks) Get(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
+	got, err := getObject[workspaceTaskAttributes](ctx, ns.client, route("workspaces", workspaceID, "tasks", id), nil)
 	return newWorkspaceTask(got.Data), err
 }
 
-// AttachmentsOfTask reads afresh how one task is attached to a workspace: once, or not at all.
-func (c *Client) AttachmentsOfTask(ctx context.Context, workspaceID, taskID string) ([]WorkspaceTask, error) {
-	return Collect(where(pages(c.workspaceTaskSibling(ctx, workspaceID, "").page), func(t WorkspaceTask) bool { return t.TaskID == taskID }))
+// OfTask reads afresh how one task is attached to a workspace: once, or not at all.
+func (ns WorkspaceTasks) OfTask(ctx context.Context, workspaceID, taskID string) ([]WorkspaceTask, error) {
+	return Collect(where(pages(ns.sibling(ctx, workspaceID, "").page), func(t WorkspaceTask) bool { return t.TaskID == taskID }))
 }
 
-// RefreshWorkspaceTask reads a managed attachment. The error is a *GoneError if it is removed.
-func (c *Client) RefreshWorkspaceTask(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
-	return refreshSibling(ctx, c, c.workspaceTaskSibling(ctx, workspaceID, id))
+// Refresh reads a managed attachment. The error is a *GoneError if it is removed.
+func (ns WorkspaceTasks) Refresh(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
+	return refreshSibling(ctx, ns.client, ns.sibling(ctx, workspaceID, id))
 }
 
-// CreateWorkspaceTask attaches a task once. The error is an *ExistsError if it is attached already.
-func (c *Client) CreateWorkspaceTask(ctx context.Context, workspaceID, taskID string, settings WorkspaceTaskSettings) (WorkspaceTask, error) {
+// Create attaches a task once. The error is an *ExistsError if it is attached already.
+func (ns WorkspaceTasks) Create(ctx context.Context, workspaceID, taskID string, settings WorkspaceTaskSettings) (WorkspaceTask, error) {
 	body := settings.body()
 	body.Relationships = map[string]relationship{"task": toOne("tasks", taskID)}
-	return createOnce(ctx, c, creation[WorkspaceTask]{
+	return createOnce(ctx, ns.client, creation[WorkspaceTask]{
 		key:       "task " + workspaceID + "/" + taskID,
-		lookFirst: !c.CreatedHere(workspaceID),
+		lookFirst: !ns.client.CreatedHere(workspaceID),
 		parentID:  workspaceID,
 		create: func(ctx context.Context) (WorkspaceTask, error) {
-			got, err := writeObject[workspaceTaskAttributes](ctx, c, http.MethodPost, route("workspaces", workspaceID, "tasks"), body)
+			got, err := writeObject[workspaceTaskAttributes](ctx, ns.client, http.MethodPost, route("workspaces", workspaceID, "tasks"), body)
 			return newWorkspaceTask(got.Data), err
 		},
 		find: func(ctx context.Context) ([]WorkspaceTask, error) {
-			return c.AttachmentsOfTask(ctx, workspaceID, taskID)
+			return ns.OfTask(ctx, workspaceID, taskID)
 		},
 		identify: func(t WorkspaceTask) (string, time.Time) { return t.ID, time.Time{} },
 	})
 }
 
-// UpdateWorkspaceTask sends change and returns the result.
-func (c *Client) UpdateWorkspaceTask(ctx context.Context, workspaceID, id string, change WorkspaceTaskSettings) (WorkspaceTask, error) {
-	got, err := writeObject[workspaceTaskAttributes](ctx, c, http.MethodPatch, route("workspaces", workspaceID, "tasks", id), change.body())
+// Update sends change and returns the result.
+func (ns WorkspaceTasks) Update(ctx context.Context, workspaceID, id string, change WorkspaceTaskSettings) (WorkspaceTask, error) {
+	got, err := writeObject[workspaceTaskAttributes](ctx, ns.client, http.MethodPatch, route("workspaces", workspaceID, "tasks", id), change.body())
 	return newWorkspaceTask(got.Data), err
 }
 
-// DeleteWorkspaceTask detaches a task.
-func (c *Client) DeleteWorkspaceTask(ctx context.Context, workspaceID, id string) error {
-	return deleteSibling(ctx, c, route("workspaces", workspaceID, "tasks", id), c.workspaceTaskSibling(ctx, workspaceID, id))
+// Delete detaches a task.
+func (ns WorkspaceTasks) Delete(ctx context.Context, workspaceID, id string) error {
+	return deleteSibling(ctx, ns.client, route("workspaces", workspaceID, "tasks", id), ns.sibling(ctx, workspaceID, id))
 }

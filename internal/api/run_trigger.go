@@ -39,53 +39,59 @@ func newRunTrigger(data object[RunTrigger]) RunTrigger {
 	return trigger
 }
 
-// RunTrigger reads a trigger afresh.
-func (c *Client) RunTrigger(ctx context.Context, id string) (RunTrigger, error) {
-	got, err := getObject[RunTrigger](ctx, c, route("run-triggers", id), nil)
+// RunTriggers holds the calls for run triggers.
+type RunTriggers struct{ client *Client }
+
+// RunTriggers returns those calls.
+func (c *Client) RunTriggers() RunTriggers { return RunTriggers{c} }
+
+// Get reads a trigger afresh.
+func (ns RunTriggers) Get(ctx context.Context, id string) (RunTrigger, error) {
+	got, err := getObject[RunTrigger](ctx, ns.client, route("run-triggers", id), nil)
 	return newRunTrigger(got.Data), err
 }
 
-// RunTriggers streams the triggers of a workspace.
-func (c *Client) RunTriggers(ctx context.Context, workspaceID string, direction TriggerDirection) iter.Seq2[RunTrigger, error] {
-	return pages(c.runTriggerPages(ctx, workspaceID, direction))
+// List streams the triggers of a workspace.
+func (ns RunTriggers) List(ctx context.Context, workspaceID string, direction TriggerDirection) iter.Seq2[RunTrigger, error] {
+	return pages(ns.pages(ctx, workspaceID, direction))
 }
 
-func (c *Client) runTriggerPages(ctx context.Context, workspaceID string, direction TriggerDirection) func(int) ([]RunTrigger, int, error) {
+func (ns RunTriggers) pages(ctx context.Context, workspaceID string, direction TriggerDirection) func(int) ([]RunTrigger, int, error) {
 	query := url.Values{"filter[run-trigger][type]": {string(direction)}}
-	return objectPages(ctx, c, route("workspaces", workspaceID, "run-triggers"), query, newRunTrigger)
+	return objectPages(ctx, ns.client, route("workspaces", workspaceID, "run-triggers"), query, newRunTrigger)
 }
 
-// OrganizationRunTriggers streams the inbound triggers of the matching workspaces. The API has no
+// InOrganization streams the inbound triggers of the matching workspaces. The API has no
 // list of them and no include, so this costs a request for each workspace.
-func (c *Client) OrganizationRunTriggers(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[RunTrigger, error] {
-	return flatten(c.Workspaces(ctx, organization, filter), func(w Workspace) ([]RunTrigger, error) {
-		return Collect(c.RunTriggers(ctx, w.ID, Inbound))
+func (ns RunTriggers) InOrganization(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[RunTrigger, error] {
+	return flatten(ns.client.Workspaces().List(ctx, organization, filter), func(w Workspace) ([]RunTrigger, error) {
+		return Collect(ns.List(ctx, w.ID, Inbound))
 	})
 }
 
-// RefreshRunTrigger reads a managed trigger. The error is a *GoneError if it is deleted.
-func (c *Client) RefreshRunTrigger(ctx context.Context, workspaceID, id string) (RunTrigger, error) {
-	return refreshSibling(ctx, c, sibling[RunTrigger]{
+// Refresh reads a managed trigger. The error is a *GoneError if it is deleted.
+func (ns RunTriggers) Refresh(ctx context.Context, workspaceID, id string) (RunTrigger, error) {
+	return refreshSibling(ctx, ns.client, sibling[RunTrigger]{
 		id: id, parent: InWorkspace(workspaceID), kind: "triggers",
-		page: c.runTriggerPages(ctx, workspaceID, Inbound),
+		page: ns.pages(ctx, workspaceID, Inbound),
 		idOf: func(t RunTrigger) string { return t.ID },
-		read: func() (RunTrigger, error) { return c.RunTrigger(ctx, id) },
-	}.restricted(ctx, c))
+		read: func() (RunTrigger, error) { return ns.Get(ctx, id) },
+	}.restricted(ctx, ns.client))
 }
 
-// CreateRunTrigger makes a trigger once. Servers may accept duplicates and cycles, so both are
+// Create makes a trigger once. Servers may accept duplicates and cycles, so both are
 // checked here: the error is an *ExistsError or a *CycleError.
-func (c *Client) CreateRunTrigger(ctx context.Context, workspaceID, sourceID string) (RunTrigger, error) {
-	return createOnce(ctx, c, creation[RunTrigger]{
+func (ns RunTriggers) Create(ctx context.Context, workspaceID, sourceID string) (RunTrigger, error) {
+	return createOnce(ctx, ns.client, creation[RunTrigger]{
 		// One at a time: the server locks creation, and two at once could close a cycle unseen.
 		key:       "trigger",
 		lookFirst: true,
 		create: func(graceful context.Context) (trigger RunTrigger, err error) {
-			if err := c.refuseCycle(ctx, []string{workspaceID}, sourceID, map[string]bool{}); err != nil {
+			if err := ns.refuseCycle(ctx, []string{workspaceID}, sourceID, map[string]bool{}); err != nil {
 				return RunTrigger{}, err
 			}
-			err = c.retryWhile(ctx, func(err error) bool { return Mentions(err, "creation locked") }, func() error {
-				made, err := c.tfe.RunTriggers.Create(graceful, workspaceID, tfe.RunTriggerCreateOptions{Sourceable: &tfe.Workspace{ID: sourceID}})
+			err = ns.client.retryWhile(ctx, func(err error) bool { return Mentions(err, "creation locked") }, func() error {
+				made, err := ns.client.tfe.RunTriggers.Create(graceful, workspaceID, tfe.RunTriggerCreateOptions{Sourceable: &tfe.Workspace{ID: sourceID}})
 				if err == nil {
 					trigger = RunTrigger{ID: made.ID, WorkspaceID: workspaceID, SourceID: sourceID}
 				}
@@ -94,7 +100,7 @@ func (c *Client) CreateRunTrigger(ctx context.Context, workspaceID, sourceID str
 			return trigger, err
 		},
 		find: func(ctx context.Context) ([]RunTrigger, error) {
-			return Collect(where(c.RunTriggers(ctx, workspaceID, Inbound), func(t RunTrigger) bool { return t.SourceID == sourceID }))
+			return Collect(where(ns.List(ctx, workspaceID, Inbound), func(t RunTrigger) bool { return t.SourceID == sourceID }))
 		},
 		identify: func(t RunTrigger) (string, time.Time) { return t.ID, t.CreatedAt },
 	})
@@ -109,7 +115,7 @@ func (e *CycleError) Error() string {
 }
 
 // refuseCycle follows triggers downstream from the end of path, looking for sourceID.
-func (c *Client) refuseCycle(ctx context.Context, path []string, sourceID string, seen map[string]bool) error {
+func (ns RunTriggers) refuseCycle(ctx context.Context, path []string, sourceID string, seen map[string]bool) error {
 	current := path[len(path)-1]
 	if current == sourceID {
 		return &CycleError{path}
@@ -118,20 +124,20 @@ func (c *Client) refuseCycle(ctx context.Context, path []string, sourceID string
 		return nil
 	}
 	seen[current] = true
-	triggers, err := Collect(c.RunTriggers(ctx, current, Outbound))
+	triggers, err := Collect(ns.List(ctx, current, Outbound))
 	if err != nil && !errors.Is(err, ErrNotFound) { // The token need not see every workspace downstream.
 		return err
 	}
 	for _, trigger := range triggers {
-		if err := c.refuseCycle(ctx, append(path, trigger.WorkspaceID), sourceID, seen); err != nil {
+		if err := ns.refuseCycle(ctx, append(path, trigger.WorkspaceID), sourceID, seen); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// DeleteRunTrigger deletes a trigger.
-func (c *Client) DeleteRunTrigger(ctx context.Context, workspaceID, id string) error {
-	return c.deleted(ctx, cause(c.tfe.RunTriggers.Delete(ctx, id)), id, InWorkspace(workspaceID),
-		func() error { return errorOf(c.RunTrigger(ctx, id)) })
+// Delete deletes a trigger.
+func (ns RunTriggers) Delete(ctx context.Context, workspaceID, id string) error {
+	return ns.client.deleted(ctx, cause(ns.client.tfe.RunTriggers.Delete(ctx, id)), id, InWorkspace(workspaceID),
+		func() error { return errorOf(ns.Get(ctx, id)) })
 }

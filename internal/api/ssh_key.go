@@ -12,17 +12,23 @@ type SSHKey struct {
 
 func newSSHKey(data object[SSHKey]) SSHKey { return SSHKey{ID: data.ID, Name: data.Attributes.Name} }
 
-// SSHKey reads a key afresh.
-func (c *Client) SSHKey(ctx context.Context, id string) (SSHKey, error) {
-	got, err := getObject[SSHKey](ctx, c, route("ssh-keys", id), nil)
+// SSHKeys holds the calls for SSH keys.
+type SSHKeys struct{ client *Client }
+
+// SSHKeys returns those calls.
+func (c *Client) SSHKeys() SSHKeys { return SSHKeys{c} }
+
+// Get reads a key afresh.
+func (ns SSHKeys) Get(ctx context.Context, id string) (SSHKey, error) {
+	got, err := getObject[SSHKey](ctx, ns.client, route("ssh-keys", id), nil)
 	return newSSHKey(got.Data), err
 }
 
-// SSHKeyByName finds the key of exactly that name. The list has no filter.
-func (c *Client) SSHKeyByName(ctx context.Context, organization, name string) (SSHKey, error) {
-	key, err := findNamed(ctx, c, nameSearch[SSHKey]{
+// ByName finds the key of exactly that name. The list has no filter.
+func (ns SSHKeys) ByName(ctx context.Context, organization, name string) (SSHKey, error) {
+	key, err := findNamed(ctx, ns.client, nameSearch[SSHKey]{
 		noun: "SSH key", organization: organization, name: name,
-		candidates: objects(ctx, c, route("organizations", organization, "ssh-keys"), nil, newSSHKey),
+		candidates: objects(ctx, ns.client, route("organizations", organization, "ssh-keys"), nil, newSSHKey),
 		identify:   func(k SSHKey) (string, string) { return k.ID, k.Name },
 	})
 	key.Organization = organization

@@ -26,38 +26,44 @@ func newStateVersion(data object[StateVersion]) StateVersion {
 	return version
 }
 
-func (c *Client) readStateVersion(ctx context.Context, path string) (StateVersion, error) {
-	got, err := getObject[StateVersion](ctx, c, path, nil)
+// StateVersions holds the calls for state versions.
+type StateVersions struct{ client *Client }
+
+// StateVersions returns those calls.
+func (c *Client) StateVersions() StateVersions { return StateVersions{c} }
+
+func (ns StateVersions) read(ctx context.Context, path string) (StateVersion, error) {
+	got, err := getObject[StateVersion](ctx, ns.client, path, nil)
 	return newStateVersion(got.Data), err
 }
 
-// CurrentStateVersion reads a workspace's newest state. The error is an ErrNotFound if there is
+// Current reads a workspace's newest state. The error is an ErrNotFound if there is
 // none, or if the token may not read it.
-func (c *Client) CurrentStateVersion(ctx context.Context, workspaceID string) (StateVersion, error) {
-	return c.readStateVersion(ctx, route("workspaces", workspaceID, "current-state-version"))
+func (ns StateVersions) Current(ctx context.Context, workspaceID string) (StateVersion, error) {
+	return ns.read(ctx, route("workspaces", workspaceID, "current-state-version"))
 }
 
-// StateVersions streams a workspace's states, newest first.
-func (c *Client) StateVersions(ctx context.Context, w Workspace) iter.Seq2[StateVersion, error] {
+// List streams a workspace's states, newest first.
+func (ns StateVersions) List(ctx context.Context, w Workspace) iter.Seq2[StateVersion, error] {
 	query := url.Values{"filter[organization][name]": {w.Organization}, "filter[workspace][name]": {w.Name}}
-	return where(objects(ctx, c, "state-versions", query, newStateVersion),
+	return where(objects(ctx, ns.client, "state-versions", query, newStateVersion),
 		func(v StateVersion) bool { return v.Status != "pending" && v.Status != "discarded" })
 }
 
-// AppliedStateIDs names the states that an apply has written so far. It is nil if the server does not say.
-func (c *Client) AppliedStateIDs(ctx context.Context, apply Phase) ([]string, error) {
-	got, err := getObject[struct{}](ctx, c, route("applies", apply.ID), nil)
+// AppliedIDs names the states that an apply has written so far. It is nil if the server does not say.
+func (ns StateVersions) AppliedIDs(ctx context.Context, apply Phase) ([]string, error) {
+	got, err := getObject[struct{}](ctx, ns.client, route("applies", apply.ID), nil)
 	if states := got.Data.Relationships["state-versions"]; states.many() != nil {
 		return states.ids(), err
 	}
 	return nil, err
 }
 
-// AppliedStateVersion reads the last state that an apply wrote. Its ID is blank if the server names none.
-func (c *Client) AppliedStateVersion(ctx context.Context, apply Phase) (last StateVersion, err error) {
-	ids, err := c.AppliedStateIDs(ctx, apply)
+// Applied reads the last state that an apply wrote. Its ID is blank if the server names none.
+func (ns StateVersions) Applied(ctx context.Context, apply Phase) (last StateVersion, err error) {
+	ids, err := ns.AppliedIDs(ctx, apply)
 	for _, id := range ids {
-		version, err := c.readStateVersion(ctx, route("state-versions", id))
+		version, err := ns.read(ctx, route("state-versions", id))
 		if err != nil {
 			return StateVersion{}, err
 		}
@@ -69,14 +75,14 @@ func (c *Client) AppliedStateVersion(ctx context.Context, apply Phase) (last Sta
 }
 
 // awaitProcessed waits until the server has extracted a state's outputs.
-func (c *Client) awaitProcessed(ctx context.Context, version StateVersion) (err error) {
-	deadline := time.Now().Add(c.config.Timing.Settle)
+func (ns StateVersions) awaitProcessed(ctx context.Context, version StateVersion) (err error) {
+	deadline := time.Now().Add(ns.client.config.Timing.Settle)
 	for err == nil && version.Processed != nil && !*version.Processed {
 		if time.Now().After(deadline) {
 			return errors.New("the server is still processing state version " + version.ID)
 		}
-		if err = Sleep(ctx, c.config.Timing.Poll); err == nil {
-			version, err = c.readStateVersion(Polling(ctx), route("state-versions", version.ID))
+		if err = Sleep(ctx, ns.client.config.Timing.Poll); err == nil {
+			version, err = ns.read(Polling(ctx), route("state-versions", version.ID))
 		}
 	}
 	return err

@@ -12,9 +12,15 @@ import (
 // slowestUpload, in bytes a second, sets how long an upload may take.
 const slowestUpload = 128 << 10
 
+// Storage holds the calls for signed storage URLs.
+type Storage struct{ client *Client }
+
+// Storage returns those calls.
+func (c *Client) Storage() Storage { return Storage{c} }
+
 // Upload streams size bytes to a signed storage URL, without the API token.
-func (c *Client) Upload(ctx context.Context, signedURL string, content io.ReaderAt, size int64) error {
-	conn, x, err := c.storageExchange(ctx, http.MethodPut, signedURL)
+func (ns Storage) Upload(ctx context.Context, signedURL string, content io.ReaderAt, size int64) error {
+	conn, x, err := ns.exchange(ctx, http.MethodPut, signedURL)
 	if err != nil {
 		return err
 	}
@@ -28,8 +34,8 @@ func (c *Client) Upload(ctx context.Context, signedURL string, content io.Reader
 
 // Download reads a signed storage URL, such as a log's, without the API token. The given query
 // parameters are added to the URL's own.
-func (c *Client) Download(ctx context.Context, signedURL string, query url.Values) ([]byte, error) {
-	conn, x, err := c.storageExchange(ctx, http.MethodGet, signedURL)
+func (ns Storage) Download(ctx context.Context, signedURL string, query url.Values) ([]byte, error) {
+	conn, x, err := ns.exchange(ctx, http.MethodGet, signedURL)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +50,8 @@ func (c *Client) Download(ctx context.Context, signedURL string, query url.Value
 
 // DownloadState reads a state version's download URL. That needs the token, so the token goes
 // along if, and only if, the URL is on the API's own host.
-func (c *Client) DownloadState(ctx context.Context, downloadURL string) ([]byte, error) {
-	conn, x, err := c.storageExchange(ctx, http.MethodGet, downloadURL)
+func (ns Storage) DownloadState(ctx context.Context, downloadURL string) ([]byte, error) {
+	conn, x, err := ns.exchange(ctx, http.MethodGet, downloadURL)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +64,8 @@ func (c *Client) DownloadState(ctx context.Context, downloadURL string) ([]byte,
 	return got.body, err
 }
 
-func (c *Client) storageExchange(ctx context.Context, method, location string) (*connection, exchange, error) {
-	conn, err := c.connect(ctx)
+func (ns Storage) exchange(ctx context.Context, method, location string) (*connection, exchange, error) {
+	conn, err := ns.client.connect(ctx)
 	if err != nil {
 		return nil, exchange{}, err
 	}

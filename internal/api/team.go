@@ -22,17 +22,23 @@ func newTeam(data object[Team]) Team {
 	return team
 }
 
-// Team reads a team afresh.
-func (c *Client) Team(ctx context.Context, id string) (Team, error) {
-	got, err := getObject[Team](ctx, c, route("teams", id), nil)
+// Teams holds the calls for teams.
+type Teams struct{ client *Client }
+
+// Teams returns those calls.
+func (c *Client) Teams() Teams { return Teams{c} }
+
+// Get reads a team afresh.
+func (ns Teams) Get(ctx context.Context, id string) (Team, error) {
+	got, err := getObject[Team](ctx, ns.client, route("teams", id), nil)
 	return newTeam(got.Data), err
 }
 
-// TeamByName finds the team of exactly that name.
-func (c *Client) TeamByName(ctx context.Context, organization, name string) (Team, error) {
-	team, err := findNamed(ctx, c, nameSearch[Team]{
+// ByName finds the team of exactly that name.
+func (ns Teams) ByName(ctx context.Context, organization, name string) (Team, error) {
+	team, err := findNamed(ctx, ns.client, nameSearch[Team]{
 		noun: "team", organization: organization, name: name, filtered: true,
-		candidates: objects(ctx, c, route("organizations", organization, "teams"), url.Values{"filter[names]": {name}}, newTeam),
+		candidates: objects(ctx, ns.client, route("organizations", organization, "teams"), url.Values{"filter[names]": {name}}, newTeam),
 		identify:   func(t Team) (string, string) { return t.ID, t.Name },
 	})
 	team.Organization = cmp.Or(team.Organization, organization) // Not every server names it.

@@ -110,58 +110,64 @@ func (s AccessScope) newTeamAccess(data object[Access]) TeamAccess {
 	}
 }
 
-func (c *Client) teamAccessSibling(ctx context.Context, scope AccessScope, targetID, id string) sibling[TeamAccess] {
+// TeamAccesses holds the calls for teams' access to workspaces and projects.
+type TeamAccesses struct{ client *Client }
+
+// TeamAccesses returns those calls.
+func (c *Client) TeamAccesses() TeamAccesses { return TeamAccesses{c} }
+
+func (ns TeamAccesses) sibling(ctx context.Context, scope AccessScope, targetID, id string) sibling[TeamAccess] {
 	return sibling[TeamAccess]{
 		id: id, parent: Parent{scope.targetKind, targetID}, kind: "team access",
-		page: objectPages(ctx, c, scope.kind, url.Values{"filter[" + scope.target + "][id]": {targetID}}, scope.newTeamAccess),
+		page: objectPages(ctx, ns.client, scope.kind, url.Values{"filter[" + scope.target + "][id]": {targetID}}, scope.newTeamAccess),
 		idOf: func(t TeamAccess) string { return t.ID },
-		read: func() (TeamAccess, error) { return c.TeamAccess(ctx, scope, id) },
-	}.restricted(ctx, c)
+		read: func() (TeamAccess, error) { return ns.Get(ctx, scope, id) },
+	}.restricted(ctx, ns.client)
 }
 
-// TeamAccesses streams the access that teams have to one workspace or project.
-func (c *Client) TeamAccesses(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
-	return where(pages(c.teamAccessSibling(ctx, scope, targetID, "").page), func(t TeamAccess) bool { return t.TargetID == targetID })
+// List streams the access that teams have to one workspace or project.
+func (ns TeamAccesses) List(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
+	return where(pages(ns.sibling(ctx, scope, targetID, "").page), func(t TeamAccess) bool { return t.TargetID == targetID })
 }
 
-// TeamAccess reads one grant afresh.
-func (c *Client) TeamAccess(ctx context.Context, scope AccessScope, id string) (TeamAccess, error) {
-	got, err := getObject[Access](ctx, c, route(scope.kind, id), nil)
+// Get reads one grant afresh.
+func (ns TeamAccesses) Get(ctx context.Context, scope AccessScope, id string) (TeamAccess, error) {
+	got, err := getObject[Access](ctx, ns.client, route(scope.kind, id), nil)
 	return scope.newTeamAccess(got.Data), err
 }
 
-// RefreshTeamAccess reads managed access. targetID may be blank. The error is a *GoneError if it is removed.
-func (c *Client) RefreshTeamAccess(ctx context.Context, scope AccessScope, targetID, id string) (TeamAccess, error) {
-	return refreshSibling(ctx, c, c.teamAccessSibling(ctx, scope, targetID, id))
+// Refresh reads managed access. targetID may be blank. The error is a *GoneError if it is removed.
+func (ns TeamAccesses) Refresh(ctx context.Context, scope AccessScope, targetID, id string) (TeamAccess, error) {
+	return refreshSibling(ctx, ns.client, ns.sibling(ctx, scope, targetID, id))
 }
 
-// CreateTeamAccess grants access once. The error is an *ExistsError if the team has some already.
-func (c *Client) CreateTeamAccess(ctx context.Context, scope AccessScope, targetID, teamID string, access Access) (TeamAccess, error) {
+// Create grants access once. The error is an *ExistsError if the team has some already.
+func (ns TeamAccesses) Create(ctx context.Context, scope AccessScope, targetID, teamID string, access Access) (TeamAccess, error) {
 	body := newObject(scope.kind, access)
 	body.Relationships = map[string]relationship{"team": toOne("teams", teamID), scope.target: toOne(scope.targetKind, targetID)}
-	return createOnce(ctx, c, creation[TeamAccess]{
+	return createOnce(ctx, ns.client, creation[TeamAccess]{
 		key: "access " + targetID + "/" + teamID,
 		// Grants show no age, and a server may accept a second one for the same team.
-		lookFirst: !c.CreatedHere(targetID),
+		lookFirst: !ns.client.CreatedHere(targetID),
 		parentID:  targetID,
 		create: func(ctx context.Context) (TeamAccess, error) {
-			got, err := writeObject[Access](ctx, c, http.MethodPost, scope.kind, body)
+			got, err := writeObject[Access](ctx, ns.client, http.MethodPost, scope.kind, body)
 			return scope.newTeamAccess(got.Data), err
 		},
 		find: func(ctx context.Context) ([]TeamAccess, error) {
-			return Collect(where(c.TeamAccesses(ctx, scope, targetID), func(t TeamAccess) bool { return t.TeamID == teamID }))
+			return Collect(where(ns.List(ctx, scope, targetID), func(t TeamAccess) bool { return t.TeamID == teamID }))
 		},
 		identify: func(t TeamAccess) (string, time.Time) { return t.ID, time.Time{} },
 	})
 }
 
-// UpdateTeamAccess sends the level, which the API requires, and the permissions that access holds.
-func (c *Client) UpdateTeamAccess(ctx context.Context, scope AccessScope, id string, access Access) (TeamAccess, error) {
-	got, err := writeObject[Access](ctx, c, http.MethodPatch, route(scope.kind, id), newObject(scope.kind, access))
+// Update sends the level, which the API requires, and the permissions that access holds.
+func (ns TeamAccesses) Update(ctx context.Context, scope AccessScope, id string, access Access) (TeamAccess, error) {
+	got, err := writeObject[Access](ctx, ns.client, http.MethodPatch, route(scope.kind, id), newObject(scope.kind, access))
 	return scope.newTeamAccess(got.Data), err
 }
 
-// DeleteTeamAccess removes access.
-func (c *Client) DeleteTeamAccess(ctx context.Context, scope AccessScope, targetID, id string) error {
-	return deleteSibling(ctx, c, route(scope.kind, id), c.teamAccessSibling(ctx, scope, targetID, id))
+// Delete removes access.
+func (ns TeamAccesses) Delete(ctx context.Context, scope AccessScope, targetID, id string) error {
+	return deleteSibling(ctx, ns.client, route(scope.kind, id), ns.sibling(ctx, scope, targetID, id))
 }

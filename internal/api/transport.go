@@ -38,7 +38,7 @@ func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if req.Method != http.MethodGet && !optionsOf(ctx).speculative {
-		t.client.noteVariableWrite(relative)
+		t.client.Variables().noteWrite(relative)
 		t.client.writes.Add(1)
 		defer t.client.writes.Add(1)
 	}

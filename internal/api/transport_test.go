@@ -34,7 +34,7 @@ func TestReadsSurvivePassingFaults(t *testing.T) {
 				fault.Path, fault.Times = path, 3
 				env.Sandbox.Inject(fault)
 			}
-			workspace, err := env.Client().Workspace(t.Context(), id)
+			workspace, err := env.Client().Workspaces().Get(t.Context(), id)
 			if err != nil || workspace.Name != "app" {
 				t.Fatalf("got %q, %v", workspace.Name, err)
 			}
@@ -67,7 +67,7 @@ func TestLastingFaultsKeepTheServersReason(t *testing.T) {
 			}
 			c.fault.Path = "/workspaces/"
 			env.Sandbox.Inject(c.fault)
-			_, err := env.Client().RefreshWorkspace(t.Context(), "elsewhere", "ws-1")
+			_, err := env.Client().Workspaces().Refresh(t.Context(), "elsewhere", "ws-1")
 			if !errors.Is(err, c.kind) || api.IsGone(err) || !strings.Contains(err.Error(), c.says) || strings.Contains(err.Error(), "api.invalid") {
 				t.Errorf("got %v, want %q that says %q", err, c.kind, c.says)
 			}
@@ -81,7 +81,7 @@ func TestAnOutageIsWaitedOutOnlyOnce(t *testing.T) {
 	attempts := func(wantSuccess bool) int {
 		t.Helper()
 		env.Sandbox.ResetRequests()
-		if _, err := client.WorkspaceStatus(t.Context(), id); (err == nil) != wantSuccess {
+		if _, err := client.Workspaces().Status(t.Context(), id); (err == nil) != wantSuccess {
 			t.Fatalf("got %v", err)
 		}
 		return env.Count("GET", id)
@@ -109,7 +109,7 @@ func TestEveryWaitEndsOnInterrupt(t *testing.T) {
 			ctx, interrupt := context.WithCancel(t.Context())
 			fault.Hook = func(*http.Request) { time.AfterFunc(50*time.Millisecond, interrupt) }
 			env.Sandbox.Inject(fault)
-			if _, err := env.Client().Workspace(ctx, "ws-1"); !errors.Is(err, context.Canceled) {
+			if _, err := env.Client().Workspaces().Get(ctx, "ws-1"); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
 		})
@@ -153,16 +153,16 @@ func TestTokenStaysWithTheAPI(t *testing.T) {
 	})
 
 	ctx := t.Context()
-	_, away := client.WorkspaceStatus(ctx, "ws-away")
-	_, near := client.WorkspaceStatus(ctx, "ws-near")
-	_, log := client.Download(ctx, server.URL+"/log", nil)
-	_, state := client.DownloadState(ctx, storage.URL+"/state")
-	if err := errors.Join(away, near, log, state, client.Upload(ctx, storage.URL+"/upload", strings.NewReader("x"), 1)); err != nil {
+	_, away := client.Workspaces().Status(ctx, "ws-away")
+	_, near := client.Workspaces().Status(ctx, "ws-near")
+	_, log := client.Storage().Download(ctx, server.URL+"/log", nil)
+	_, state := client.Storage().DownloadState(ctx, storage.URL+"/state")
+	if err := errors.Join(away, near, log, state, client.Storage().Upload(ctx, storage.URL+"/upload", strings.NewReader("x"), 1)); err != nil {
 		t.Fatal(err)
 	}
 	acctest.Equal(t, "the number of requests without the token", tokenless.Load(), 5)
 
-	if _, err := client.UpdateWorkspace(ctx, "ws-near", api.WorkspaceChange{}); !errors.Is(err, api.ErrInvalid) {
+	if _, err := client.Workspaces().Update(ctx, "ws-near", api.WorkspaceChange{}); !errors.Is(err, api.ErrInvalid) {
 		t.Errorf("a redirected write gave %v", err)
 	}
 }
@@ -171,8 +171,8 @@ func TestErrorsHoldNoSecret(t *testing.T) {
 	server, client := mockServer(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, r.Header.Get("Authorization")+" may not store \"a\\\"b\" at "+r.URL.Path, http.StatusUnprocessableEntity)
 	})
-	_, write := client.UpdateVariable(api.WithSecrets(t.Context(), `a"b`), api.InWorkspace("ws-1"), "var-1", api.VariableChange{})
-	upload := client.Upload(t.Context(), server.URL+"/signed-hush", strings.NewReader("x"), 1)
+	_, write := client.Variables().Update(api.WithSecrets(t.Context(), `a"b`), api.InWorkspace("ws-1"), "var-1", api.VariableChange{})
+	upload := client.Storage().Upload(t.Context(), server.URL+"/signed-hush", strings.NewReader("x"), 1)
 	for _, err := range []error{write, upload} {
 		if err == nil || strings.Contains(err.Error(), "hush") || !strings.Contains(err.Error(), "(sensitive)") {
 			t.Errorf("got %v", err)
@@ -190,7 +190,7 @@ func TestNamesStayOneSegment(t *testing.T) {
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	})
 	for _, name := range []string{"../../admin", "..", "a?b#c", ""} {
-		_, _ = client.WorkspaceByName(t.Context(), "acme", name)
+		_, _ = client.Workspaces().ByName(t.Context(), "acme", name)
 	}
 	const base = "/custom/base/organizations/acme/workspaces/"
 	acctest.Equal(t, "the paths", strings.ReplaceAll(strings.Join(paths, " "), base, ""), "..%2F..%2Fadmin %20.. a%3Fb%23c %20")
@@ -202,7 +202,7 @@ func TestOversizeReplyIsRefusedAtOnce(t *testing.T) {
 		requests.Add(1)
 		w.Header().Set("Content-Length", fmt.Sprint(api.MaxReplyBytes+1))
 	})
-	if _, err := client.WorkspaceStatus(t.Context(), "ws-1"); !errors.Is(err, api.ErrTooLarge) || requests.Load() != 1 {
+	if _, err := client.Workspaces().Status(t.Context(), "ws-1"); !errors.Is(err, api.ErrTooLarge) || requests.Load() != 1 {
 		t.Errorf("got %v after %d requests", err, requests.Load())
 	}
 }
@@ -211,7 +211,7 @@ func TestListPagesThatNeverEnd(t *testing.T) {
 	_, client := mockServer(t, func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"data":[{"id":"apool-1"}],"meta":{"pagination":{"next-page":2}}}`)
 	})
-	if _, err := api.Collect(client.AgentPools(t.Context(), "acme")); !errors.Is(err, api.ErrMalformed) {
+	if _, err := api.Collect(client.AgentPools().List(t.Context(), "acme")); !errors.Is(err, api.ErrMalformed) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -219,7 +219,7 @@ func TestListPagesThatNeverEnd(t *testing.T) {
 func TestUntrustedCertificateNamesTheSetting(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	env.CACertFile = ""
-	if _, err := env.Client().Workspace(t.Context(), "ws-1"); err == nil || !strings.Contains(err.Error(), "ca_cert_file") {
+	if _, err := env.Client().Workspaces().Get(t.Context(), "ws-1"); err == nil || !strings.Contains(err.Error(), "ca_cert_file") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -66,53 +66,59 @@ func (index included) variables(relationships map[string]relationship) map[strin
 	return variables
 }
 
-// Variables streams the variables of a workspace or a variable set.
-func (c *Client) Variables(ctx context.Context, owner Parent) iter.Seq2[Variable, error] {
-	return objects(ctx, c, variablesPath(owner), nil, newVariable)
+// Variables holds the calls for variables.
+type Variables struct{ client *Client }
+
+// Variables returns those calls.
+func (c *Client) Variables() Variables { return Variables{c} }
+
+// List streams the variables of a workspace or a variable set.
+func (ns Variables) List(ctx context.Context, owner Parent) iter.Seq2[Variable, error] {
+	return objects(ctx, ns.client, variablesPath(owner), nil, newVariable)
 }
 
-// EffectiveVariables reads afresh the variables that a new run would get, those of variable sets included.
-func (c *Client) EffectiveVariables(ctx context.Context, workspaceID string) ([]Variable, error) {
-	return Collect(objects(ctx, c, route("workspaces", workspaceID, "all-vars"), nil, newVariable))
+// Effective reads afresh the variables that a new run would get, those of variable sets included.
+func (ns Variables) Effective(ctx context.Context, workspaceID string) ([]Variable, error) {
+	return Collect(objects(ctx, ns.client, route("workspaces", workspaceID, "all-vars"), nil, newVariable))
 }
 
-// Variable reads a variable afresh.
-func (c *Client) Variable(ctx context.Context, owner Parent, id string) (Variable, error) {
-	got, err := getObject[Variable](ctx, c, variablesPath(owner)+"/"+route(id), nil)
+// Get reads a variable afresh.
+func (ns Variables) Get(ctx context.Context, owner Parent, id string) (Variable, error) {
+	got, err := getObject[Variable](ctx, ns.client, variablesPath(owner)+"/"+route(id), nil)
 	return newVariable(got.Data), err
 }
 
-// VariableByKey finds a variable by category and key.
-func (c *Client) VariableByKey(ctx context.Context, owner Parent, category, key string) (Variable, error) {
+// ByKey finds a variable by category and key.
+func (ns Variables) ByKey(ctx context.Context, owner Parent, category, key string) (Variable, error) {
 	named := func(v Variable) bool { return v.Key == key && v.Category == category }
-	return first(where(c.Variables(ctx, owner), named), noneNamed(category+" variable", key, owner.id))
+	return first(where(ns.List(ctx, owner), named), noneNamed(category+" variable", key, owner.id))
 }
 
-// RefreshVariable reads a managed variable, from its workspace's reply or its owner's list where
+// Refresh reads a managed variable, from its workspace's reply or its owner's list where
 // that is cheaper. The error is a *GoneError if it is deleted.
-func (c *Client) RefreshVariable(ctx context.Context, owner Parent, id string) (Variable, error) {
-	if c.config.BulkRefresh && !c.isKnownGone(owner.id) {
-		if variable, ok := c.sharedVariables(ctx, owner)[id]; ok {
+func (ns Variables) Refresh(ctx context.Context, owner Parent, id string) (Variable, error) {
+	if ns.client.config.BulkRefresh && !ns.client.isKnownGone(owner.id) {
+		if variable, ok := ns.shared(ctx, owner)[id]; ok {
 			return variable, nil
 		}
 	}
 	variable, err := sibling[Variable]{
 		id: id, parent: owner, kind: "variables",
-		page: objectPages(ctx, c, variablesPath(owner), nil, newVariable),
-		read: func() (Variable, error) { return c.Variable(ctx, owner, id) },
-	}.restricted(ctx, c).read()
-	return variable, c.ConfirmGone(ctx, err, id, owner)
+		page: objectPages(ctx, ns.client, variablesPath(owner), nil, newVariable),
+		read: func() (Variable, error) { return ns.Get(ctx, owner, id) },
+	}.restricted(ctx, ns.client).read()
+	return variable, ns.client.ConfirmGone(ctx, err, id, owner)
 }
 
-// sharedVariables returns nil on any failure; the single read that follows reports it.
-func (c *Client) sharedVariables(ctx context.Context, owner Parent) map[string]Variable {
+// shared returns nil on any failure; the single read that follows reports it.
+func (ns Variables) shared(ctx context.Context, owner Parent) map[string]Variable {
 	if owner.collection == "workspaces" {
-		if w, err := c.fleetWorkspace(WithoutRetry(ctx), "", owner.id); err == nil && w.variables != nil {
+		if w, err := ns.client.Workspaces().fromFleet(WithoutRetry(ctx), "", owner.id); err == nil && w.variables != nil {
 			return w.variables
 		}
 	}
-	variables, _ := remembered(ctx, c, "variables of "+owner.id, func() (map[string]Variable, error) {
-		all, err := Collect(c.Variables(WithoutRetry(ctx), owner))
+	variables, _ := remembered(ctx, ns.client, "variables of "+owner.id, func() (map[string]Variable, error) {
+		all, err := Collect(ns.List(WithoutRetry(ctx), owner))
 		byID := make(map[string]Variable, len(all))
 		for _, variable := range all {
 			byID[variable.ID] = variable
@@ -128,14 +134,14 @@ type WorkspaceVariable struct {
 	Workspace Workspace
 }
 
-// WorkspaceVariables streams the variables of the matching workspaces. They come with the list
+// InOrganization streams the variables of the matching workspaces. They come with the list
 // pages, unless the server leaves them out.
-func (c *Client) WorkspaceVariables(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[WorkspaceVariable, error] {
-	return flatten(c.workspaces(ctx, organization, filter, includeTags|includeVariables), func(w Workspace) ([]WorkspaceVariable, error) {
+func (ns Variables) InOrganization(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[WorkspaceVariable, error] {
+	return flatten(ns.client.Workspaces().list(ctx, organization, filter, includeTags|includeVariables), func(w Workspace) ([]WorkspaceVariable, error) {
 		all := sortedVariables(w.variables)
 		var err error
 		if w.variables == nil {
-			all, err = Collect(c.Variables(ctx, InWorkspace(w.ID)))
+			all, err = Collect(ns.List(ctx, InWorkspace(w.ID)))
 		}
 		owned := make([]WorkspaceVariable, len(all))
 		for i, variable := range all {
@@ -151,36 +157,36 @@ func sortedVariables(byID map[string]Variable) []Variable {
 	})
 }
 
-// CreateVariable makes a variable once. The error is an *ExistsError if its key is taken.
-func (c *Client) CreateVariable(ctx context.Context, owner Parent, change VariableChange) (Variable, error) {
-	return createOnce(ctx, c, creation[Variable]{
+// Create makes a variable once. The error is an *ExistsError if its key is taken.
+func (ns Variables) Create(ctx context.Context, owner Parent, change VariableChange) (Variable, error) {
+	return createOnce(ctx, ns.client, creation[Variable]{
 		key:      "variable " + owner.id + "/" + *change.Category + "/" + *change.Key,
 		parentID: owner.id,
 		create: func(ctx context.Context) (Variable, error) {
-			got, err := writeObject[Variable](ctx, c, http.MethodPost, variablesPath(owner), newObject("vars", &change))
+			got, err := writeObject[Variable](ctx, ns.client, http.MethodPost, variablesPath(owner), newObject("vars", &change))
 			return newVariable(got.Data), err
 		},
 		find: func(ctx context.Context) ([]Variable, error) {
-			return asList(c.VariableByKey(ctx, owner, *change.Category, *change.Key))
+			return asList(ns.ByKey(ctx, owner, *change.Category, *change.Key))
 		},
 		identify: func(v Variable) (string, time.Time) { return v.ID, v.CreatedAt },
 	})
 }
 
-// UpdateVariable sends change and returns the result.
-func (c *Client) UpdateVariable(ctx context.Context, owner Parent, id string, change VariableChange) (Variable, error) {
+// Update sends change and returns the result.
+func (ns Variables) Update(ctx context.Context, owner Parent, id string, change VariableChange) (Variable, error) {
 	body := object[*VariableChange]{ID: id, Type: "vars", Attributes: &change}
-	got, err := writeObject[Variable](ctx, c, http.MethodPatch, variablesPath(owner)+"/"+route(id), body)
+	got, err := writeObject[Variable](ctx, ns.client, http.MethodPatch, variablesPath(owner)+"/"+route(id), body)
 	return newVariable(got.Data), err
 }
 
-// DeleteVariable deletes a variable.
-func (c *Client) DeleteVariable(ctx context.Context, owner Parent, id string) error {
+// Delete deletes a variable.
+func (ns Variables) Delete(ctx context.Context, owner Parent, id string) error {
 	var err error
 	if owner.collection == "varsets" {
-		err = c.tfe.VariableSetVariables.Delete(ctx, owner.id, id)
+		err = ns.client.tfe.VariableSetVariables.Delete(ctx, owner.id, id)
 	} else {
-		err = c.tfe.Variables.Delete(ctx, owner.id, id)
+		err = ns.client.tfe.Variables.Delete(ctx, owner.id, id)
 	}
-	return c.deleted(ctx, cause(err), id, owner, func() error { return errorOf(c.RefreshVariable(ctx, owner, id)) })
+	return ns.client.deleted(ctx, cause(err), id, owner, func() error { return errorOf(ns.Refresh(ctx, owner, id)) })
 }

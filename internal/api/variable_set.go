@@ -69,54 +69,60 @@ func newVariableSet(data object[variableSetAttributes]) VariableSet {
 	return set
 }
 
+// VariableSets holds the calls for variable sets.
+type VariableSets struct{ client *Client }
+
+// VariableSets returns those calls.
+func (c *Client) VariableSets() VariableSets { return VariableSets{c} }
+
 // withAllMembers asks again, with includes, for the members that a reply left out.
-func (c *Client) withAllMembers(ctx context.Context, set VariableSet, err error) (VariableSet, error) {
+func (ns VariableSets) withAllMembers(ctx context.Context, set VariableSet, err error) (VariableSet, error) {
 	if err != nil || len(set.unlisted) == 0 {
 		return set, err
 	}
-	got, err := getObject[variableSetAttributes](ctx, c, route("varsets", set.ID), url.Values{"include": {strings.Join(set.unlisted, ",")}})
+	got, err := getObject[variableSetAttributes](ctx, ns.client, route("varsets", set.ID), url.Values{"include": {strings.Join(set.unlisted, ",")}})
 	return newVariableSet(got.Data), err
 }
 
-// VariableSet reads a set afresh.
-func (c *Client) VariableSet(ctx context.Context, id string) (VariableSet, error) {
-	got, err := getObject[variableSetAttributes](ctx, c, route("varsets", id), nil)
-	return c.withAllMembers(ctx, newVariableSet(got.Data), err)
+// Get reads a set afresh.
+func (ns VariableSets) Get(ctx context.Context, id string) (VariableSet, error) {
+	got, err := getObject[variableSetAttributes](ctx, ns.client, route("varsets", id), nil)
+	return ns.withAllMembers(ctx, newVariableSet(got.Data), err)
 }
 
-func (c *Client) variableSetSibling(ctx context.Context, organization, id string) sibling[VariableSet] {
+func (ns VariableSets) sibling(ctx context.Context, organization, id string) sibling[VariableSet] {
 	return sibling[VariableSet]{
 		id: id, parent: InOrganization(organization), kind: "variable sets",
-		page: objectPages(ctx, c, route("organizations", organization, "varsets"), nil, newVariableSet),
+		page: objectPages(ctx, ns.client, route("organizations", organization, "varsets"), nil, newVariableSet),
 		idOf: func(s VariableSet) string { return s.ID },
-		read: func() (VariableSet, error) { return c.VariableSet(ctx, id) },
-	}.restricted(ctx, c)
+		read: func() (VariableSet, error) { return ns.Get(ctx, id) },
+	}.restricted(ctx, ns.client)
 }
 
-// RefreshVariableSet reads a managed set. The error is a *GoneError if it is deleted.
-func (c *Client) RefreshVariableSet(ctx context.Context, organization, id string) (VariableSet, error) {
+// Refresh reads a managed set. The error is a *GoneError if it is deleted.
+func (ns VariableSets) Refresh(ctx context.Context, organization, id string) (VariableSet, error) {
 	// Each of its attachments asks for the set too.
-	return shared(ctx, c, "variable set "+id, func() (VariableSet, error) {
-		set, err := refreshSibling(ctx, c, c.variableSetSibling(ctx, organization, id))
-		return c.withAllMembers(ctx, set, err)
+	return shared(ctx, ns.client, "variable set "+id, func() (VariableSet, error) {
+		set, err := refreshSibling(ctx, ns.client, ns.sibling(ctx, organization, id))
+		return ns.withAllMembers(ctx, set, err)
 	})
 }
 
-func (c *Client) searchVariableSets(ctx context.Context, organization, name string) iter.Seq2[VariableSet, error] {
-	return objects(ctx, c, route("organizations", organization, "varsets"), url.Values{"q": {name}}, newVariableSet)
+func (ns VariableSets) search(ctx context.Context, organization, name string) iter.Seq2[VariableSet, error] {
+	return objects(ctx, ns.client, route("organizations", organization, "varsets"), url.Values{"q": {name}}, newVariableSet)
 }
 
-// VariableSetByName finds the set of exactly that name.
-func (c *Client) VariableSetByName(ctx context.Context, organization, name string) (VariableSet, error) {
-	set, err := findNamed(ctx, c, nameSearch[VariableSet]{
+// ByName finds the set of exactly that name.
+func (ns VariableSets) ByName(ctx context.Context, organization, name string) (VariableSet, error) {
+	set, err := findNamed(ctx, ns.client, nameSearch[VariableSet]{
 		noun: "variable set", organization: organization, name: name, filtered: true,
-		candidates: c.searchVariableSets(ctx, organization, name),
+		candidates: ns.search(ctx, organization, name),
 		identify:   func(s VariableSet) (string, string) { return s.ID, s.Name },
 	})
-	return c.withAllMembers(ctx, set, err)
+	return ns.withAllMembers(ctx, set, err)
 }
 
-func (c *Client) writeVariableSet(ctx context.Context, method, path string, change VariableSetChange) (VariableSet, error) {
+func (ns VariableSets) write(ctx context.Context, method, path string, change VariableSetChange) (VariableSet, error) {
 	body := newObject("varsets", &change)
 	body.Relationships = map[string]relationship{}
 	if change.ParentProjectID != nil {
@@ -125,36 +131,36 @@ func (c *Client) writeVariableSet(ctx context.Context, method, path string, chan
 	if change.StackIDs != nil {
 		body.Relationships["stacks"] = toMany("stacks", change.StackIDs)
 	}
-	got, err := writeObject[variableSetAttributes](ctx, c, method, path, body)
+	got, err := writeObject[variableSetAttributes](ctx, ns.client, method, path, body)
 	set := newVariableSet(got.Data)
 	// A failed read must not cost the ID of a set that was written.
-	if whole, readErr := c.withAllMembers(ctx, set, err); readErr == nil {
+	if whole, readErr := ns.withAllMembers(ctx, set, err); readErr == nil {
 		set = whole
 	}
 	return set, err
 }
 
-// CreateVariableSet makes a set once. The error is an *ExistsError if its name is taken.
-func (c *Client) CreateVariableSet(ctx context.Context, organization string, change VariableSetChange) (VariableSet, error) {
-	return createOnce(ctx, c, creation[VariableSet]{
+// Create makes a set once. The error is an *ExistsError if its name is taken.
+func (ns VariableSets) Create(ctx context.Context, organization string, change VariableSetChange) (VariableSet, error) {
+	return createOnce(ctx, ns.client, creation[VariableSet]{
 		key:       strings.ToLower("variable set " + organization + "/" + *change.Name),
 		lookFirst: true, // Sets show no age.
 		create: func(ctx context.Context) (VariableSet, error) {
-			return c.writeVariableSet(ctx, http.MethodPost, route("organizations", organization, "varsets"), change)
+			return ns.write(ctx, http.MethodPost, route("organizations", organization, "varsets"), change)
 		},
 		find: func(ctx context.Context) ([]VariableSet, error) {
-			return Collect(where(c.searchVariableSets(ctx, organization, *change.Name), func(s VariableSet) bool { return s.Name == *change.Name }))
+			return Collect(where(ns.search(ctx, organization, *change.Name), func(s VariableSet) bool { return s.Name == *change.Name }))
 		},
 		identify: func(s VariableSet) (string, time.Time) { return s.ID, time.Time{} },
 	})
 }
 
-// UpdateVariableSet sends change and returns the result.
-func (c *Client) UpdateVariableSet(ctx context.Context, id string, change VariableSetChange) (VariableSet, error) {
-	return c.writeVariableSet(ctx, http.MethodPatch, route("varsets", id), change)
+// Update sends change and returns the result.
+func (ns VariableSets) Update(ctx context.Context, id string, change VariableSetChange) (VariableSet, error) {
+	return ns.write(ctx, http.MethodPatch, route("varsets", id), change)
 }
 
-// DeleteVariableSet deletes a set with its variables.
-func (c *Client) DeleteVariableSet(ctx context.Context, organization, id string) error {
-	return deleteSibling(ctx, c, route("varsets", id), c.variableSetSibling(ctx, organization, id))
+// Delete deletes a set with its variables.
+func (ns VariableSets) Delete(ctx context.Context, organization, id string) error {
+	return deleteSibling(ctx, ns.client, route("varsets", id), ns.sibling(ctx, organization, id))
 }

@@ -118,35 +118,41 @@ func newWorkspace(data object[WorkspaceAttributes], index included) Workspace {
 	return w
 }
 
-// WorkspaceStatus reads a workspace afresh in exactly one request, without its key/value tags.
-func (c *Client) WorkspaceStatus(ctx context.Context, id string) (Workspace, error) {
-	got, err := getObject[WorkspaceAttributes](ctx, c, route("workspaces", id), nil)
+// Workspaces holds the calls for workspaces.
+type Workspaces struct{ client *Client }
+
+// Workspaces returns those calls.
+func (c *Client) Workspaces() Workspaces { return Workspaces{c} }
+
+// Status reads a workspace afresh in exactly one request, without its key/value tags.
+func (ns Workspaces) Status(ctx context.Context, id string) (Workspace, error) {
+	got, err := getObject[WorkspaceAttributes](ctx, ns.client, route("workspaces", id), nil)
 	return newWorkspace(got.Data, nil), err
 }
 
-// Workspace reads a workspace afresh.
-func (c *Client) Workspace(ctx context.Context, id string) (Workspace, error) {
-	return c.readWorkspace(ctx, route("workspaces", id), includeTags)
+// Get reads a workspace afresh.
+func (ns Workspaces) Get(ctx context.Context, id string) (Workspace, error) {
+	return ns.read(ctx, route("workspaces", id), includeTags)
 }
 
-// WorkspaceByName reads a workspace afresh.
-func (c *Client) WorkspaceByName(ctx context.Context, organization, name string) (Workspace, error) {
-	return c.readWorkspace(ctx, route("organizations", organization, "workspaces", name), includeTags)
+// ByName reads a workspace afresh.
+func (ns Workspaces) ByName(ctx context.Context, organization, name string) (Workspace, error) {
+	return ns.read(ctx, route("organizations", organization, "workspaces", name), includeTags)
 }
 
-// WorkspaceWithRun reads a workspace by ID, or else by name, in one request: with its current run
+// WithCurrentRun reads a workspace by ID, or else by name, in one request: with its current run
 // and assessment, and without its key/value tags.
-func (c *Client) WorkspaceWithRun(ctx context.Context, id, organization, name string) (Workspace, error) {
+func (ns Workspaces) WithCurrentRun(ctx context.Context, id, organization, name string) (Workspace, error) {
 	path := route("workspaces", id)
 	if id == "" {
 		path = route("organizations", organization, "workspaces", name)
 	}
-	return c.readWorkspace(ctx, path, includeRun|includeAssessment)
+	return ns.read(ctx, path, includeRun|includeAssessment)
 }
 
-func (c *Client) readWorkspace(ctx context.Context, path string, includes includeSet) (Workspace, error) {
-	got, err := withIncludes(&c.features.workspaceRead, includes, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
-		return getObject[WorkspaceAttributes](ctx, c, path, query)
+func (ns Workspaces) read(ctx context.Context, path string, includes includeSet) (Workspace, error) {
+	got, err := withIncludes(&ns.client.features.workspaceRead, includes, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
+		return getObject[WorkspaceAttributes](ctx, ns.client, path, query)
 	})
 	if err != nil {
 		return Workspace{}, err
@@ -155,10 +161,26 @@ func (c *Client) readWorkspace(ctx context.Context, path string, includes includ
 	if includes&includeTags == 0 {
 		return w, nil
 	}
-	return c.withWorkspaceTags(ctx, w)
+	return ns.withTags(ctx, w)
 }
 
-func (c *Client) withWorkspaceTags(ctx context.Context, w Workspace) (_ Workspace, err error) {
-	w.Tags, err = c.completeTags(ctx, w.Tags, "workspaces", w.ID)
+func (ns Workspaces) withTags(ctx context.Context, w Workspace) (_ Workspace, err error) {
+	w.Tags, err = ns.client.completeTags(ctx, w.Tags, "workspaces", w.ID)
 	return w, err
+}
+
+// URL is the workspace's page in a browser.
+func (ns Workspaces) URL(w Workspace) string {
+	if w.onOTF {
+		return ns.client.page("organizations", w.Organization, "workspaces", w.Name)
+	}
+	return ns.client.page(w.Organization, "workspaces", w.Name)
+}
+
+// ID returns the ID of the workspace of that name.
+func (ns Workspaces) ID(ctx context.Context, organization, name string) (string, error) {
+	return shared(ctx, ns.client, "ID of workspace "+organization+"/"+name, func() (string, error) {
+		got, err := getObject[struct{}](ctx, ns.client, route("organizations", organization, "workspaces", name), nil)
+		return got.Data.ID, err
+	})
 }

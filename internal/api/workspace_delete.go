@@ -8,29 +8,29 @@ import (
 	"time"
 )
 
-// ForceDeleteWorkspace deletes a workspace whatever it manages. It destroys no infrastructure.
-func (c *Client) ForceDeleteWorkspace(ctx context.Context, organization, id string) error {
-	return c.workspaceDeleted(ctx, cause(c.tfe.Workspaces.DeleteByID(ctx, id)), organization, id)
+// ForceDelete deletes a workspace whatever it manages. It destroys no infrastructure.
+func (ns Workspaces) ForceDelete(ctx context.Context, organization, id string) error {
+	return ns.confirmDelete(ctx, cause(ns.client.tfe.Workspaces.DeleteByID(ctx, id)), organization, id)
 }
 
-// SafeDeleteWorkspace deletes a workspace unless it is locked or manages resources; then the
+// SafeDelete deletes a workspace unless it is locked or manages resources; then the
 // error is an ErrConflict. It waits while the server is still catching up with the last run.
-func (c *Client) SafeDeleteWorkspace(ctx context.Context, organization, id string) error {
+func (ns Workspaces) SafeDelete(ctx context.Context, organization, id string) error {
 	started := time.Now()
 	passing := func(err error) bool {
 		return errors.Is(err, ErrConflict) && (Mentions(err, "being processed") ||
-			time.Since(started) < gracesForLastRun*c.config.Timing.Grace && c.lagsBehindLastRun(ctx, id, Mentions(err, "locked")))
+			time.Since(started) < gracesForLastRun*ns.client.config.Timing.Grace && ns.lagsBehindLastRun(ctx, id, Mentions(err, "locked")))
 	}
-	err := c.retryWhile(ctx, passing, func() error { return cause(c.tfe.Workspaces.SafeDeleteByID(Repeatable(ctx), id)) })
+	err := ns.client.retryWhile(ctx, passing, func() error { return cause(ns.client.tfe.Workspaces.SafeDeleteByID(Repeatable(ctx), id)) })
 	if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) {
-		w, readErr := c.WorkspaceStatus(ctx, id)
+		w, readErr := ns.Status(ctx, id)
 		if readErr != nil {
 			err = readErr
 		} else if w.Permissions.CanForceDelete == nil {
-			return c.checkAndDelete(ctx, organization, w)
+			return ns.checkAndDelete(ctx, organization, w)
 		}
 	}
-	return c.workspaceDeleted(ctx, err, organization, id)
+	return ns.confirmDelete(ctx, err, organization, id)
 }
 
 // gracesForLastRun is how many times Timing.Grace a deletion waits for the effects of a finished run.
@@ -38,8 +38,8 @@ const gracesForLastRun = 3
 
 // lagsBehindLastRun reports whether a refusal may pass: the lock of a run that has ended, or else
 // the resources that a destroy run has removed.
-func (c *Client) lagsBehindLastRun(ctx context.Context, id string, locked bool) bool {
-	w, err := c.WorkspaceStatus(ctx, id)
+func (ns Workspaces) lagsBehindLastRun(ctx context.Context, id string, locked bool) bool {
+	w, err := ns.Status(ctx, id)
 	switch {
 	case err != nil:
 		return false
@@ -48,50 +48,50 @@ func (c *Client) lagsBehindLastRun(ctx context.Context, id string, locked bool) 
 	case w.CurrentRunID == "" || w.LockedBy.ID != "" && w.LockedBy.Type != "runs":
 		return false
 	}
-	run, err := c.Run(ctx, w.CurrentRunID)
+	run, err := ns.client.Runs().Get(ctx, w.CurrentRunID)
 	return err == nil && (locked && run.Finished() || run.Destroy && run.Status == "applied" && len(run.TargetAddrs) == 0)
 }
 
-func (c *Client) workspaceDeleted(ctx context.Context, err error, organization, id string) error {
-	return c.deleted(ctx, err, id, InOrganization(organization), func() error { return errorOf(c.WorkspaceStatus(ctx, id)) })
+func (ns Workspaces) confirmDelete(ctx context.Context, err error, organization, id string) error {
+	return ns.client.deleted(ctx, err, id, InOrganization(organization), func() error { return errorOf(ns.Status(ctx, id)) })
 }
 
 // checkAndDelete stands in for safe deletion on a server that lacks it.
-func (c *Client) checkAndDelete(ctx context.Context, organization string, w Workspace) error {
+func (ns Workspaces) checkAndDelete(ctx context.Context, organization string, w Workspace) error {
 	// Such a server may release a run's lock only a moment after the run has ended.
-	for deadline := time.Now().Add(c.config.Timing.Grace); w.Locked; {
+	for deadline := time.Now().Add(ns.client.config.Timing.Grace); w.Locked; {
 		if w.CurrentRunID == "" || time.Now().After(deadline) {
 			return &Error{Kind: ErrConflict, Reason: "the workspace is locked"}
 		}
-		err := Sleep(ctx, c.config.Timing.Poll)
+		err := Sleep(ctx, ns.client.config.Timing.Poll)
 		if err == nil {
-			w, err = c.WorkspaceStatus(Polling(ctx), w.ID)
+			w, err = ns.Status(Polling(ctx), w.ID)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	count, err := c.CountManagedResources(ctx, w)
+	count, err := ns.CountManagedResources(ctx, w)
 	if err != nil {
 		return fmt.Errorf("the server has no safe deletion, and checking the workspace's state failed: %w", err)
 	}
 	if count > 0 {
 		return &Error{Kind: ErrConflict, Reason: fmt.Sprintf("the workspace still manages %d resources", count)}
 	}
-	return c.ForceDeleteWorkspace(ctx, organization, w.ID)
+	return ns.ForceDelete(ctx, organization, w.ID)
 }
 
 // CountManagedResources counts the resource instances in the workspace's current state. It reads
 // the state itself: the server's own count lags behind, and on some servers is always zero.
-func (c *Client) CountManagedResources(ctx context.Context, w Workspace) (int, error) {
-	version, err := c.tfe.StateVersions.ReadCurrent(ctx, w.ID)
+func (ns Workspaces) CountManagedResources(ctx context.Context, w Workspace) (int, error) {
+	version, err := ns.client.tfe.StateVersions.ReadCurrent(ctx, w.ID)
 	if err = cause(err); errors.Is(err, ErrNotFound) && w.CurrentStateVersionID == "" && w.ResourceCount == 0 {
 		return 0, nil
 	}
 	if err != nil {
 		return 0, err
 	}
-	content, err := c.DownloadState(ctx, version.DownloadURL)
+	content, err := ns.client.Storage().DownloadState(ctx, version.DownloadURL)
 	if err != nil {
 		return 0, err
 	}

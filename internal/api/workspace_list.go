@@ -75,17 +75,17 @@ func MatchesWildcard(pattern, name string) bool {
 	}
 }
 
-// Workspaces streams the matching workspaces of an organization.
-func (c *Client) Workspaces(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[Workspace, error] {
-	return c.workspaces(ctx, organization, filter, includeTags)
+// List streams the matching workspaces of an organization.
+func (ns Workspaces) List(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[Workspace, error] {
+	return ns.list(ctx, organization, filter, includeTags)
 }
 
-func (c *Client) workspaces(ctx context.Context, organization string, filter WorkspaceFilter, includes includeSet) iter.Seq2[Workspace, error] {
+func (ns Workspaces) list(ctx context.Context, organization string, filter WorkspaceFilter, includes includeSet) iter.Seq2[Workspace, error] {
 	return where(pages(func(number int) ([]Workspace, int, error) {
-		page, err := c.workspacePage(ctx, organization, filter.query(), number, includes)
+		page, err := ns.page(ctx, organization, filter.query(), number, includes)
 		for i := 0; err == nil && i < len(page.workspaces); i++ {
-			if page.workspaces[i], err = c.withWorkspaceTags(ctx, page.workspaces[i]); err == nil {
-				err = c.checkFilter(filter, page.workspaces[i])
+			if page.workspaces[i], err = ns.withTags(ctx, page.workspaces[i]); err == nil {
+				err = ns.checkFilter(filter, page.workspaces[i])
 			}
 		}
 		return page.workspaces, page.next, err
@@ -94,11 +94,11 @@ func (c *Client) workspaces(ctx context.Context, organization string, filter Wor
 
 // checkFilter refuses a filter that nothing on this server could match. An empty answer would
 // pass for a true one.
-func (c *Client) checkFilter(filter WorkspaceFilter, sample Workspace) error {
+func (ns Workspaces) checkFilter(filter WorkspaceFilter, sample Workspace) error {
 	switch {
 	case filter.ProjectID != "" && sample.ProjectID == "":
 		return &Error{Kind: ErrInvalid, Reason: "this server has no projects", Advice: "Remove project_id."}
-	case len(filter.Tags) > 0 && c.features.noTagBindings.Load():
+	case len(filter.Tags) > 0 && ns.client.features.noTagBindings.Load():
 		return &Error{Kind: ErrInvalid, Reason: "this server has no key/value tags", Advice: "Use tag_names in place of tags."}
 	default:
 		return nil
@@ -110,10 +110,10 @@ type workspacePage struct {
 	next, total int
 }
 
-func (c *Client) workspacePage(ctx context.Context, organization string, filter url.Values, number int, includes includeSet) (workspacePage, error) {
-	got, err := withIncludes(&c.features.workspaceList, includes, func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
+func (ns Workspaces) page(ctx context.Context, organization string, filter url.Values, number int, includes includeSet) (workspacePage, error) {
+	got, err := withIncludes(&ns.client.features.workspaceList, includes, func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
 		maps.Copy(query, filter)
-		return getPage[WorkspaceAttributes](ctx, c, route("organizations", organization, "workspaces"), query, number)
+		return getPage[WorkspaceAttributes](ctx, ns.client, route("organizations", organization, "workspaces"), query, number)
 	})
 	page := workspacePage{next: got.Meta.Pagination.NextPage, total: got.Meta.Pagination.TotalPages}
 	index := indexIncluded(got.Included)

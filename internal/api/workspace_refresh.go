@@ -36,33 +36,33 @@ type listing struct {
 	finished   bool
 }
 
-// RefreshWorkspace reads a managed workspace, from shared list pages where that is cheaper.
+// Refresh reads a managed workspace, from shared list pages where that is cheaper.
 // organization may be blank. The error is a *GoneError if the workspace is deleted.
-func (c *Client) RefreshWorkspace(ctx context.Context, organization, id string) (Workspace, error) {
-	if !c.config.BulkRefresh {
-		w, err := c.Workspace(ctx, id)
-		return w, c.ConfirmGone(ctx, err, id, InOrganization(organization))
+func (ns Workspaces) Refresh(ctx context.Context, organization, id string) (Workspace, error) {
+	if !ns.client.config.BulkRefresh {
+		w, err := ns.Get(ctx, id)
+		return w, ns.client.ConfirmGone(ctx, err, id, InOrganization(organization))
 	}
-	w, err := c.fleetWorkspace(ctx, organization, id)
+	w, err := ns.fromFleet(ctx, organization, id)
 	if err != nil {
-		return Workspace{}, c.ConfirmGone(ctx, err, id, InOrganization(organization))
+		return Workspace{}, ns.client.ConfirmGone(ctx, err, id, InOrganization(organization))
 	}
-	return c.withWorkspaceTags(ctx, w)
+	return ns.withTags(ctx, w)
 }
 
-func (c *Client) currentFleet(ctx context.Context) (*fleet, error) {
-	return remembered(ctx, c, "fleet", func() (*fleet, error) {
+func (ns Workspaces) currentFleet(ctx context.Context) (*fleet, error) {
+	return remembered(ctx, ns.client, "fleet", func() (*fleet, error) {
 		return &fleet{workspaces: map[string]Workspace{}, organizations: map[string]*listing{}}, nil
 	})
 }
 
-func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (Workspace, error) {
-	f, err := c.currentFleet(ctx)
+func (ns Workspaces) fromFleet(ctx context.Context, organization, id string) (Workspace, error) {
+	f, err := ns.currentFleet(ctx)
 	if err != nil {
 		return Workspace{}, err
 	}
 	// A workspace's variables all ask at once; one of them reads it.
-	unlock, err := c.locks.lock(ctx, "refresh "+id)
+	unlock, err := ns.client.locks.lock(ctx, "refresh "+id)
 	if err != nil {
 		return Workspace{}, err
 	}
@@ -71,14 +71,14 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 	if w, ok := f.lookup(id); ok {
 		return w, nil
 	}
-	if err := c.listIfCheaper(ctx, f, organization, id); err != nil {
+	if err := ns.listIfCheaper(ctx, f, organization, id); err != nil {
 		return Workspace{}, err
 	}
 	if w, ok := f.lookup(id); ok {
 		return w, nil
 	}
 	// Absence from a list proves nothing: pages shift while they are read.
-	w, err := c.readWorkspace(ctx, route("workspaces", id), includeForRefresh)
+	w, err := ns.read(ctx, route("workspaces", id), includeForRefresh)
 	if err == nil {
 		f.add(w)
 	}
@@ -86,14 +86,14 @@ func (c *Client) fleetWorkspace(ctx context.Context, organization, id string) (W
 }
 
 // listIfCheaper fetches the pages that the demand so far has earned.
-func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id string) error {
-	organization, list := f.listingOf(organization, c.config.Organization)
+func (ns Workspaces) listIfCheaper(ctx context.Context, f *fleet, organization, id string) error {
+	organization, list := f.listingOf(organization, ns.client.config.Organization)
 	list.asked.Add(1)
 	// Demand piles up during discovery, so the choice is better made after it.
-	if _, err := c.connect(ctx); err != nil {
+	if _, err := ns.client.connect(ctx); err != nil {
 		return err
 	}
-	unlock, err := c.locks.lock(ctx, "list workspaces")
+	unlock, err := ns.client.locks.lock(ctx, "list workspaces")
 	if err != nil {
 		return err
 	}
@@ -108,14 +108,14 @@ func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id s
 		}
 		// A list that fails is given up; the single reads that follow report any real fault.
 		if list.totalPages == 0 {
-			list.totalPages, err = c.loadPage(ctx, f, organization, 1)
+			list.totalPages, err = ns.loadPage(ctx, f, organization, 1)
 			list.finished = err != nil || list.totalPages <= 1
 			continue
 		}
 		var group errgroup.Group
 		group.SetLimit(concurrentPages)
 		for number := 2; number <= list.totalPages; number++ {
-			group.Go(func() error { return errorOf(c.loadPage(ctx, f, organization, number)) })
+			group.Go(func() error { return errorOf(ns.loadPage(ctx, f, organization, number)) })
 		}
 		_ = group.Wait()
 		list.finished = true
@@ -123,8 +123,8 @@ func (c *Client) listIfCheaper(ctx context.Context, f *fleet, organization, id s
 	return nil
 }
 
-func (c *Client) loadPage(ctx context.Context, f *fleet, organization string, number int) (totalPages int, err error) {
-	page, err := c.workspacePage(WithoutRetry(ctx), organization, nil, number, includeForRefresh)
+func (ns Workspaces) loadPage(ctx context.Context, f *fleet, organization string, number int) (totalPages int, err error) {
+	page, err := ns.page(WithoutRetry(ctx), organization, nil, number, includeForRefresh)
 	if err != nil {
 		return 0, err
 	}

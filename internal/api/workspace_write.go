@@ -54,7 +54,7 @@ type VCSRepoChange struct {
 	TagsRegex               *string `json:"tags-regex,omitzero"`
 }
 
-func (c *Client) writeWorkspace(ctx context.Context, method, path string, change WorkspaceChange) (Workspace, error) {
+func (ns Workspaces) write(ctx context.Context, method, path string, change WorkspaceChange) (Workspace, error) {
 	related := map[string]relationship{}
 	if change.ProjectID != nil {
 		related["project"] = toOne("projects", *change.ProjectID)
@@ -65,39 +65,39 @@ func (c *Client) writeWorkspace(ctx context.Context, method, path string, change
 	if len(change.TagNames) > 0 {
 		related["tags"] = relate(flatTags(change.TagNames))
 	}
-	got, err := writeObject[WorkspaceAttributes](ctx, c, method, path, object[*WorkspaceChange]{Type: "workspaces", Attributes: &change, Relationships: related})
+	got, err := writeObject[WorkspaceAttributes](ctx, ns.client, method, path, object[*WorkspaceChange]{Type: "workspaces", Attributes: &change, Relationships: related})
 	if Mentions(err, "engine version") {
 		err = fmt.Errorf("%w.\n\nOn this server terraform_version is \"latest\" or an exact version, not a constraint", err)
 	}
 	return newWorkspace(got.Data, nil), err
 }
 
-// CreateWorkspace makes a workspace once. The error is an *ExistsError if its name is taken.
+// Create makes a workspace once. The error is an *ExistsError if its name is taken.
 // Replies to writes hold no key/value tags; see WorkspaceTags and InheritedTags.
-func (c *Client) CreateWorkspace(ctx context.Context, organization string, change WorkspaceChange) (Workspace, error) {
-	return createOnce(ctx, c, creation[Workspace]{
+func (ns Workspaces) Create(ctx context.Context, organization string, change WorkspaceChange) (Workspace, error) {
+	return createOnce(ctx, ns.client, creation[Workspace]{
 		key: strings.ToLower("workspace " + organization + "/" + *change.Name),
 		create: func(ctx context.Context) (Workspace, error) {
-			return c.writeWorkspace(ctx, http.MethodPost, route("organizations", organization, "workspaces"), change)
+			return ns.write(ctx, http.MethodPost, route("organizations", organization, "workspaces"), change)
 		},
 		find: func(ctx context.Context) ([]Workspace, error) {
-			return asList(c.WorkspaceByName(ctx, organization, *change.Name))
+			return asList(ns.ByName(ctx, organization, *change.Name))
 		},
 		identify: func(w Workspace) (string, time.Time) { return w.ID, w.CreatedAt },
 	})
 }
 
-// UpdateWorkspace sends change and returns the result.
-func (c *Client) UpdateWorkspace(ctx context.Context, id string, change WorkspaceChange) (Workspace, error) {
-	return c.writeWorkspace(ctx, http.MethodPatch, route("workspaces", id), change)
+// Update sends change and returns the result.
+func (ns Workspaces) Update(ctx context.Context, id string, change WorkspaceChange) (Workspace, error) {
+	return ns.write(ctx, http.MethodPatch, route("workspaces", id), change)
 }
 
 // CopyDefaultExecution stands in for inheritance on a server that lacks it: it gives the workspace
 // the mode and pool that a new one would get.
-func (c *Client) CopyDefaultExecution(ctx context.Context, w Workspace) (Workspace, error) {
+func (ns Workspaces) CopyDefaultExecution(ctx context.Context, w Workspace) (Workspace, error) {
 	got, err := getObject[struct {
 		Mode string `json:"default-execution-mode"`
-	}](ctx, c, route("organizations", w.Organization), nil)
+	}](ctx, ns.client, route("organizations", w.Organization), nil)
 	if err != nil {
 		return Workspace{}, fmt.Errorf("reading the organization's default execution mode: %w", err)
 	}
@@ -109,47 +109,47 @@ func (c *Client) CopyDefaultExecution(ctx context.Context, w Workspace) (Workspa
 	if mode == "agent" {
 		change.AgentPoolID = &poolID
 	}
-	return c.UpdateWorkspace(ctx, w.ID, change)
+	return ns.Update(ctx, w.ID, change)
 }
 
-// WorkspaceTags reads a workspace's key/value tags afresh.
-func (c *Client) WorkspaceTags(ctx context.Context, id string) (Tags, error) {
-	return c.completeTags(ctx, Tags{}, "workspaces", id)
+// Tags reads a workspace's key/value tags afresh.
+func (ns Workspaces) Tags(ctx context.Context, id string) (Tags, error) {
+	return ns.client.completeTags(ctx, Tags{}, "workspaces", id)
 }
 
 // InheritedTags returns the tags of a workspace that has none of its own, mostly without a request.
-func (c *Client) InheritedTags(ctx context.Context, w Workspace) (Tags, error) {
+func (ns Workspaces) InheritedTags(ctx context.Context, w Workspace) (Tags, error) {
 	if w.ProjectID != "" {
 		// A token may make workspaces in a project that it cannot read.
-		if tags, err := c.inheritedTags(ctx, w.ProjectID); err == nil && tags.Effective != nil {
+		if tags, err := ns.client.inheritedTags(ctx, w.ProjectID); err == nil && tags.Effective != nil {
 			return tags, nil
 		}
 	}
-	return c.WorkspaceTags(ctx, w.ID)
+	return ns.Tags(ctx, w.ID)
 }
 
 // ChangeTagNames adds and removes flat tags.
-func (c *Client) ChangeTagNames(ctx context.Context, id string, add, remove []string) error {
+func (ns Workspaces) ChangeTagNames(ctx context.Context, id string, add, remove []string) error {
 	path := route("workspaces", id, "relationships", "tags")
 	if len(remove) > 0 {
-		if err := writeData(ctx, c, http.MethodDelete, path, flatTags(remove)); err != nil {
+		if err := writeData(ctx, ns.client, http.MethodDelete, path, flatTags(remove)); err != nil {
 			return err
 		}
 	}
 	if len(add) == 0 {
 		return nil
 	}
-	return writeData(Repeatable(ctx), c, http.MethodPost, path, flatTags(add))
+	return writeData(Repeatable(ctx), ns.client, http.MethodPost, path, flatTags(add))
 }
 
-// SetWorkspaceSSHKey assigns a key, or none when keyID is blank.
-func (c *Client) SetWorkspaceSSHKey(ctx context.Context, id, keyID string) (Workspace, error) {
+// SetSSHKey assigns a key, or none when keyID is blank.
+func (ns Workspaces) SetSSHKey(ctx context.Context, id, keyID string) (Workspace, error) {
 	var assignment struct {
 		ID *string `json:"id"`
 	}
 	if keyID != "" {
 		assignment.ID = &keyID
 	}
-	got, err := writeObject[WorkspaceAttributes](ctx, c, http.MethodPatch, route("workspaces", id, "relationships", "ssh-key"), newObject("workspaces", &assignment))
+	got, err := writeObject[WorkspaceAttributes](ctx, ns.client, http.MethodPatch, route("workspaces", id, "relationships", "ssh-key"), newObject("workspaces", &assignment))
 	return newWorkspace(got.Data, nil), err
 }

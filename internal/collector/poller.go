@@ -71,7 +71,7 @@ func (p *poller) poll(ctx context.Context) (map[string]reading, error) {
 	if len(before) == 0 {
 		return nil, err
 	}
-	runs, listErr := p.client.PoolRuns(ctx, p.organization, slices.Collect(maps.Values(before)))
+	runs, listErr := p.client.AgentPools().UnfinishedRuns(ctx, p.organization, slices.Collect(maps.Values(before)))
 	if listErr != nil {
 		return nil, errors.Join(err, fmt.Errorf("listing the runs of %s: %w", p.organization, listErr))
 	}
@@ -88,7 +88,7 @@ func (p *poller) poll(ctx context.Context) (map[string]reading, error) {
 
 // findPools returns the pools that exist, by the name or ID given, and an error for the others.
 func (p *poller) findPools(ctx context.Context) (map[string]api.AgentPool, error) {
-	all, err := api.Collect(p.client.AgentPools(ctx, p.organization))
+	all, err := api.Collect(p.client.AgentPools().List(ctx, p.organization))
 	if err != nil {
 		return nil, fmt.Errorf("listing the agent pools of %s: %w", p.organization, err)
 	}

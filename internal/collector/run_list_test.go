@@ -49,7 +49,7 @@ func TestRunListOnServersThatDoLess(t *testing.T) {
 			removals = append(removals, env.Sandbox.Inject(fault))
 		}
 		env.Sandbox.ResetRequests()
-		runs, err := env.Client().PoolRuns(t.Context(), env.Organization, []api.AgentPool{{ID: large.ID, Name: large.Name}, {ID: small.ID, Name: small.Name}})
+		runs, err := env.Client().AgentPools().UnfinishedRuns(t.Context(), env.Organization, []api.AgentPool{{ID: large.ID, Name: large.Name}, {ID: small.ID, Name: small.Name}})
 		if err != nil || len(runs) != 2 || len(runs[large.ID]) != 101 || len(runs[small.ID]) != 1 {
 			t.Errorf("%s: got %d and %d runs in %d pools, and the error %v; want 101 and 1 in 2", name, len(runs[large.ID]), len(runs[small.ID]), len(runs), err)
 		}

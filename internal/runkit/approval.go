@@ -29,21 +29,21 @@ func approvedPlanAttribute() schema.StringAttribute {
 }
 
 // Approved adds approved_plan, which is write-only, and so in the configuration but not in a plan.
-func (a Attendance) Approved(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) Attendance {
-	diags.Append(config.GetAttribute(ctx, path.Root("approved_plan"), &a.ApprovedPlan)...)
-	return a
+func (s RunSettings) Approved(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) RunSettings {
+	diags.Append(config.GetAttribute(ctx, path.Root("approved_plan"), &s.ApprovedPlan)...)
+	return s
 }
 
 // WarnOfPerson says where to confirm. Call it when a plan starts a run.
-func (a Attendance) WarnOfPerson(ctx context.Context, client *api.Client, workspaceID types.String, diags *diag.Diagnostics) {
-	if options := a.Options(); !options.ManualConfirm || options.Detach {
+func (s RunSettings) WarnOfPerson(ctx context.Context, client *api.Client, workspaceID types.String, diags *diag.Diagnostics) {
+	if options := s.Options(); !options.ManualConfirm || options.Detach {
 		return
 	}
 	name, where := "a new workspace", "on the workspace's Runs page"
 	if tfkit.IsSet(workspaceID) {
 		name = workspaceID.ValueString()
-		if w, err := client.RefreshWorkspace(ctx, "", name); err == nil { // The warning is of use without the address too.
-			name, where = workspaceLabel(w, w.ID), "at "+client.WorkspaceURL(w)
+		if w, err := client.Workspaces().Refresh(ctx, "", name); err == nil { // The warning is of use without the address too.
+			name, where = workspaceLabel(w, w.ID), "at "+client.Workspaces().URL(w)
 		}
 	}
 	diags.AddAttributeWarning(path.Root("confirm"), "The apply will wait for a person to confirm a run in "+name,

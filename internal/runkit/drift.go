@@ -26,12 +26,12 @@ func (last *memo) reconcile(ctx context.Context, client *api.Client, w api.Works
 	var current api.Run
 	var err error
 	if w.CurrentRunID != record.RunID {
-		if current, err = client.CurrentRun(ctx, w); err != nil {
+		if current, err = client.Runs().Current(ctx, w); err != nil {
 			return err
 		}
 	}
 	if current.ID != "" && last.CodeID == "" && last.Reviewed != shown(current) {
-		own, err := client.Run(ctx, record.RunID)
+		own, err := client.Runs().Get(ctx, record.RunID)
 		if err != nil && !errors.Is(err, api.ErrNotFound) { // It may be purged.
 			return err
 		}
@@ -79,7 +79,7 @@ func (last memo) warnOfDivergence(client *api.Client, w api.Workspace, record Re
 	if last.divergence() == "" || !runs && record.OnDrift.ValueString() == driftIgnore {
 		return
 	}
-	label, since, link := workspaceLabel(w, w.ID), "Since run "+record.RunID+", ", client.RunURL(w, last.Found.RunID)
+	label, since, link := workspaceLabel(w, w.ID), "Since run "+record.RunID+", ", client.Runs().URL(w, last.Found.RunID)
 	next := `No run is planned. To run again once, use -replace. To always do so, set on_drift = "rerun"; to end this warning, "ignore".`
 	var summary, detail string
 	switch last.divergence() {
@@ -92,7 +92,7 @@ func (last memo) warnOfDivergence(client *api.Client, w api.Workspace, record Re
 	case runner.PartlyChanged:
 		summary, detail = "Another run has partly changed "+label, since+"someone else's run failed while it applied, or destroyed some resources."
 	case runner.Drifted:
-		summary, detail, link = "Drift was detected in "+label, since+"a health assessment has found drift.", client.WorkspaceURL(w)+"/health"
+		summary, detail, link = "Drift was detected in "+label, since+"a health assessment has found drift.", client.Workspaces().URL(w)+"/health"
 	case runner.OtherRecord:
 		summary, detail = "Other code was applied in "+label, since+"another hcptf_run or hcptf_module has applied other code."
 		next = `No run is planned, or the two would keep starting each other. Give each its own workspace, or set on_drift = "ignore".`

@@ -46,7 +46,7 @@ func (i Infrastructure) PlanDelete(ctx context.Context, destroys bool, resp *res
 	if deletes := i.subject().PlanDelete(ctx, i.Client, resp); !deletes || !destroys {
 		return
 	}
-	w, _ := i.Client.RefreshWorkspace(ctx, "", i.WorkspaceID) // Without a name, the ID will do.
+	w, _ := i.Client.Workspaces().Refresh(ctx, "", i.WorkspaceID) // Without a name, the ID will do.
 	label := workspaceLabel(w, i.WorkspaceID)
 	resp.Diagnostics.AddWarning("This plan destroys everything in "+label,
 		"Deleting this resource starts a destroy run in "+label+", which destroys all the infrastructure that it manages. "+
@@ -87,8 +87,8 @@ func claimed(workspaceID string) string { return "a claim on " + workspaceID }
 
 // Destroy is the part of a Delete that empties the workspace, within timeouts.delete. It always
 // waits, and max_resource_destructions does not apply.
-func (i Infrastructure) Destroy(ctx context.Context, attendance Attendance, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	ctx, cancel := attendance.WithTimeout(ctx, "delete")
+func (i Infrastructure) Destroy(ctx context.Context, settings RunSettings, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	ctx, cancel := settings.WithTimeout(ctx, "delete")
 	defer cancel()
 	subject := i.subject()
 	subject.Delete(ctx, i.Client, req, resp, func() {
@@ -96,7 +96,7 @@ func (i Infrastructure) Destroy(ctx context.Context, attendance Attendance, req 
 			subject.WarnOfYield(&resp.Diagnostics)
 			return
 		}
-		result, err := runner.Destroy(ctx, i.Client, i.WorkspaceID, attendance.Options())
+		result, err := runner.Destroy(ctx, i.Client, i.WorkspaceID, settings.Options())
 		tfkit.Failed(&resp.Diagnostics, "destroy the resources of", workspaceLabel(result.Workspace, i.WorkspaceID), err)
 		tfkit.WarnOfDoubt(&resp.Diagnostics, "this "+i.TypeName, i.Client.Doubt(i.WorkspaceID))
 	})

@@ -54,7 +54,7 @@ func UnseenRun(ctx context.Context, private tfkit.PrivateState) string {
 
 // RerunDue reports whether Refresh found that the recorded run has failed, has outlived a
 // rerun_after that the plan keeps, or no longer describes its workspace. Call it from ModifyPlan.
-func RerunDue(ctx context.Context, private tfkit.PrivateState, prior, planned Behaviour) bool {
+func RerunDue(ctx context.Context, private tfkit.PrivateState, prior, planned RecordSettings) bool {
 	last := recall(ctx, private)
 	expired := last.Outlived != "" && last.Outlived == prior.RerunAfter.ValueString()
 	return last.Failed || last.callsForRun(planned.OnDrift) || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))

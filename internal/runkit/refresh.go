@@ -24,7 +24,7 @@ type Record struct {
 	CodeID string
 	// Applies is false for a run that only plans or refreshes.
 	Applies, HasOutputs bool
-	Behaviour
+	RecordSettings
 }
 
 // Refresh does the work of Read, and decides what RerunDue will say. It returns false when there
@@ -33,7 +33,7 @@ type Record struct {
 func Refresh(ctx context.Context, client *api.Client, record Record, resp *resource.ReadResponse) (runner.Result, bool) {
 	label := strings.TrimSpace("run "+record.RunID) + " of workspace " + record.WorkspaceID
 	runner.AnnounceRecord(client, record.RunID)
-	w, err := client.RefreshWorkspace(ctx, "", record.WorkspaceID)
+	w, err := client.Workspaces().Refresh(ctx, "", record.WorkspaceID)
 	if !tfkit.Refreshed(ctx, resp, label, err) {
 		return runner.Result{}, false
 	}
@@ -41,7 +41,7 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 	if !tfkit.IsID("run-", record.RunID) {
 		return result, true
 	}
-	result.URL = client.RunURL(w, record.RunID)
+	result.URL = client.Runs().URL(w, record.RunID)
 
 	if complete := api.RunFailed(record.Status) || api.RunSucceeded(record.Status) && record.HasOutputs; !complete {
 		// The workspace was just seen, so a 404 means that the server has purged the run.

@@ -138,8 +138,8 @@ func (j *job) editedVariables(approval *Approval, in inputs) (differences []stri
 		} else if after[id].Print == "" {
 			verb = "removed"
 		}
-		cameWithItsSet := verb != "edited" && j.client.WroteVariable(variable.SetID)
-		if before[id].Print != after[id].Print && !overridden && !j.client.WroteVariable(id) && !cameWithItsSet {
+		cameWithItsSet := verb != "edited" && j.client.Variables().WrittenHere(variable.SetID)
+		if before[id].Print != after[id].Print && !overridden && !j.client.Variables().WrittenHere(id) && !cameWithItsSet {
 			differences = append(differences, fmt.Sprintf("the variable %q was %s after the review", variable.Key, verb))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 func currentStateAfter(ctx context.Context, client *api.Client, result Result) (api.StateVersion, error) {
 	timing := client.Timing()
 	for started := time.Now(); ; ctx = api.Polling(ctx) {
-		version, err := client.CurrentStateVersion(ctx, result.Workspace.ID)
+		version, err := client.StateVersions().Current(ctx, result.Workspace.ID)
 		hidden := errors.Is(err, api.ErrNotFound) || errors.Is(err, api.ErrForbidden)
 		expected := result.Status == "applied" && result.HasChanges && client.Age(result.Timestamps.Latest()) < timing.Settle
 		if !expected || err != nil && !hidden {
@@ -33,7 +33,7 @@ func currentStateAfter(ctx context.Context, client *api.Client, result Result) (
 			// Flattened, so that it cannot pass for a workspace without state.
 			return version, errors.New("looking for the run's state: " + checkErr.Error())
 		case arrived && hidden:
-			return client.CurrentStateVersion(ctx, result.Workspace.ID) // It may have come between the two reads.
+			return client.StateVersions().Current(ctx, result.Workspace.ID) // It may have come between the two reads.
 		case arrived:
 			return version, nil
 		case time.Since(started) > timing.Retry:
@@ -62,13 +62,13 @@ func isOwnOrLater(ctx context.Context, client *api.Client, version api.StateVers
 
 // workspaceShowsState does without the permission to read state.
 func workspaceShowsState(ctx context.Context, client *api.Client, result Result) (bool, error) {
-	w, err := client.WorkspaceStatus(ctx, result.Workspace.ID)
+	w, err := client.Workspaces().Status(ctx, result.Workspace.ID)
 	if err != nil || w.CurrentStateVersionID == "" {
 		return false, err
 	}
 	if w.CurrentRunID != result.ID {
 		return true, nil
 	}
-	written, err := client.AppliedStateIDs(ctx, result.Apply)
+	written, err := client.StateVersions().AppliedIDs(ctx, result.Apply)
 	return written == nil || slices.Contains(written, w.CurrentStateVersionID), err
 }

@@ -57,7 +57,7 @@ func (j *job) obstacleIn(w api.Workspace, current api.Run) obstacle {
 	} else if !ours && (current.Actions.Confirmable || !current.AutoApply && restsAtEstimate(current)) {
 		o.needsPerson, doing = true, "waits for a person to confirm it"
 	}
-	about := j.client.RunURL(w, current.ID)
+	about := j.client.Runs().URL(w, current.ID)
 	if current.Message != "" {
 		about = fmt.Sprintf("%q, %s", current.Message, about)
 	}
@@ -93,7 +93,7 @@ func (j *job) face(ctx context.Context, o obstacle) error {
 	}
 	j.report(ctx, "Discarding run %s", o.run.ID)
 	j.obstacle.since = time.Now()
-	err := j.client.DiscardRun(ctx, o.run.ID, "Discarded by terraform-provider-hcptf to let a later run start.")
+	err := j.client.Runs().Discard(ctx, o.run.ID, "Discarded by terraform-provider-hcptf to let a later run start.")
 	if err != nil && !mayHaveMovedOn(err) {
 		return fmt.Errorf("%s, and discarding it failed: %w", o.description, err)
 	}
@@ -104,11 +104,11 @@ func (j *job) face(ctx context.Context, o obstacle) error {
 func mayHaveMovedOn(err error) bool { return errors.Is(err, api.ErrConflict) || api.IsUncertain(err) }
 
 func (j *job) lookAhead(ctx context.Context) (obstacle, error) {
-	w, err := j.client.WorkspaceStatus(api.Polling(ctx), j.Workspace.ID)
+	w, err := j.client.Workspaces().Status(api.Polling(ctx), j.Workspace.ID)
 	if err != nil || j.ID != "" && w.LockedBy.ID == j.ID {
 		return obstacle{}, err
 	}
-	current, err := j.client.CurrentRun(api.Polling(ctx), w)
+	current, err := j.client.Runs().Current(api.Polling(ctx), w)
 	return j.obstacleIn(w, current), err
 }
 

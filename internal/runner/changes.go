@@ -78,8 +78,8 @@ func (j *job) readPlan(ctx context.Context) (Plan, error) {
 		name string
 		read func() (Plan, error)
 	}{
-		{"the redacted plan", fromJSON(j.client.RedactedPlanJSON)},
-		{"the JSON plan", fromJSON(j.client.PlanJSON)},
+		{"the redacted plan", fromJSON(j.client.Phases().RedactedPlanJSON)},
+		{"the JSON plan", fromJSON(j.client.Phases().PlanJSON)},
 		{"the log", func() (Plan, error) { return j.planOfLog(ctx) }},
 	} {
 		plan, err := source.read()

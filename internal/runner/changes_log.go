@@ -38,7 +38,7 @@ var actionsByPhrase = map[string]Action{
 }
 
 func (j *job) planOfLog(ctx context.Context) (Plan, error) {
-	phase, err := j.client.CompletePhase(ctx, j.Plan)
+	phase, err := j.client.Phases().Complete(ctx, j.Plan)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -59,7 +59,7 @@ func (j *job) chooseCode(ctx context.Context) (string, error) {
 }
 
 func (j *job) namedCode(ctx context.Context) (api.ConfigurationVersion, error) {
-	version, err := j.client.ConfigurationVersion(ctx, j.request.ConfigurationVersionID)
+	version, err := j.client.ConfigurationVersions().Get(ctx, j.request.ConfigurationVersionID)
 	if err == nil && version.Speculative && j.request.Mode != ModePlan {
 		err = fmt.Errorf(`configuration version %s is speculative, so it serves only type = "plan"`, version.ID)
 	}
@@ -89,7 +89,7 @@ func (j *job) currentCode(ctx context.Context, since time.Time) (api.Configurati
 	var unusable api.ConfigurationVersion
 	hasRepository := j.Workspace.VCSRepo != nil
 	if id := j.Workspace.CurrentConfigurationVersionID; id != "" && !hasRepository {
-		current, err := j.client.ConfigurationVersion(ctx, id)
+		current, err := j.client.ConfigurationVersions().Get(ctx, id)
 		if err != nil || current.Status == api.ConfigurationUploaded || j.mustNotPassOver(current, since) {
 			return current, err
 		}
@@ -115,7 +115,7 @@ func (j *job) currentCode(ctx context.Context, since time.Time) (api.Configurati
 
 // versionsNewestFirst sorts the list of a server that names no current version, since such a server may keep no order either.
 func (j *job) versionsNewestFirst(ctx context.Context) iter.Seq2[api.ConfigurationVersion, error] {
-	listed := j.client.ConfigurationVersions(ctx, j.Workspace.ID)
+	listed := j.client.ConfigurationVersions().List(ctx, j.Workspace.ID)
 	if j.Workspace.CurrentConfigurationVersionID != "" {
 		return listed
 	}

@@ -44,7 +44,7 @@ func versionIdentity(ctx context.Context, client *api.Client, versionID string) 
 	if hash := knownIdentity(client, versionID); hash != "" {
 		return hash, nil
 	}
-	archive, err := client.DownloadConfigurationVersion(ctx, versionID)
+	archive, err := client.ConfigurationVersions().Download(ctx, versionID)
 	if err != nil {
 		return "", fmt.Errorf("downloading %s: %w", versionID, err)
 	}

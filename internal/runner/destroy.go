@@ -15,19 +15,19 @@ const gracesForTriggers = 6
 // Destroy destroys everything that a workspace manages, and always waits. A workspace that is
 // empty or deleted needs no run.
 func Destroy(ctx context.Context, client *api.Client, workspaceID string, behaviour Behaviour) (Result, error) {
-	w, err := client.WorkspaceStatus(ctx, workspaceID)
+	w, err := client.Workspaces().Status(ctx, workspaceID)
 	if err = client.ConfirmGone(ctx, err, workspaceID, api.InOrganization("")); api.IsGone(err) {
 		return Result{}, nil
 	} else if err != nil {
 		return Result{}, err
 	}
 	untouched := Result{Workspace: w}
-	current, err := client.CurrentRun(ctx, w)
+	current, err := client.Runs().Current(ctx, w)
 	if err != nil {
 		return untouched, err
 	}
 	// State that cannot be counted is left to the run, and a run under way may be about to fill it.
-	count, countErr := client.CountManagedResources(ctx, w)
+	count, countErr := client.Workspaces().CountManagedResources(ctx, w)
 	if countErr == nil && count == 0 && (current.ID == "" || current.Finished()) {
 		return untouched, nil
 	}
@@ -54,7 +54,7 @@ func Destroy(ctx context.Context, client *api.Client, workspaceID string, behavi
 func awaitTriggerRemoval(ctx context.Context, client *api.Client, w api.Workspace) error {
 	timing := client.Timing()
 	for started := time.Now(); ; {
-		triggers, err := api.Collect(client.RunTriggers(ctx, w.ID, api.Outbound))
+		triggers, err := api.Collect(client.RunTriggers().List(ctx, w.ID, api.Outbound))
 		if errors.Is(err, api.ErrMissingRoute) || err == nil && len(triggers) == 0 {
 			return nil
 		} else if err != nil {
@@ -73,7 +73,7 @@ func awaitTriggerRemoval(ctx context.Context, client *api.Client, w api.Workspac
 
 func firstDangerousTrigger(ctx context.Context, client *api.Client, triggers []api.RunTrigger) error {
 	for _, trigger := range triggers {
-		downstream, err := client.WorkspaceStatus(api.Polling(ctx), trigger.WorkspaceID)
+		downstream, err := client.Workspaces().Status(api.Polling(ctx), trigger.WorkspaceID)
 		if err != nil {
 			return fmt.Errorf("run trigger %s leads to workspace %s, and whether that applies by itself cannot be checked: %w", trigger.ID, trigger.WorkspaceID, err)
 		}

@@ -91,7 +91,7 @@ func (w *watch) untilDone(ctx context.Context) error {
 
 func (w *watch) poll(ctx context.Context) error {
 	for misses := 0; ; misses++ {
-		run, err := w.client.Run(api.Polling(ctx), w.ID)
+		run, err := w.client.Runs().Get(api.Polling(ctx), w.ID)
 		if err == nil {
 			if run.Status != w.Status || w.polls == 0 {
 				w.statusSince = time.Now()
@@ -150,7 +150,7 @@ func (w *watch) confirm(ctx context.Context) error {
 	if time.Since(w.confirmedAt) < w.timing.Grace {
 		return nil // It takes effect later.
 	}
-	err := w.client.ConfirmRun(ctx, w.ID, "Confirmed by terraform-provider-hcptf.")
+	err := w.client.Runs().Confirm(ctx, w.ID, "Confirmed by terraform-provider-hcptf.")
 	if err == nil {
 		w.confirmedAt = time.Now()
 		return nil
@@ -201,7 +201,7 @@ func (j *job) conclude(ctx context.Context) error {
 }
 
 func (j *job) failedChecks(ctx context.Context, otherwise string) string {
-	if checks := j.client.FailedChecks(ctx, j.ID); len(checks) > 0 {
+	if checks := j.client.Runs().FailedChecks(ctx, j.ID); len(checks) > 0 {
 		return strings.Join(checks, " and ")
 	}
 	return otherwise

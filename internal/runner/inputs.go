@@ -24,7 +24,7 @@ type inputs struct {
 }
 
 func readInputs(ctx context.Context, client *api.Client, workspaceID string) (inputs, error) {
-	variables, err := client.EffectiveVariables(ctx, workspaceID)
+	variables, err := client.Variables().Effective(ctx, workspaceID)
 	if err != nil && !api.IsUnavailable(err) {
 		return inputs{}, fmt.Errorf("reading its variables: %w", err)
 	}
@@ -36,7 +36,7 @@ func (in inputs) orOwn(ctx context.Context, client *api.Client, workspaceID stri
 	if in.whole {
 		return in, true, nil
 	}
-	variables, err := api.Collect(client.Variables(ctx, api.InWorkspace(workspaceID)))
+	variables, err := api.Collect(client.Variables().List(ctx, api.InWorkspace(workspaceID)))
 	if err != nil && !api.IsUnavailable(err) {
 		return inputs{}, false, fmt.Errorf("reading its variables: %w", err)
 	}

@@ -67,7 +67,7 @@ func TestSafeDeletionWaitsForWhatADestroyRunLeavesBehind(t *testing.T) {
 			f.run(runner.Request{}).ends("applied")
 			acctest.Eventually(t, "it is counted", func() bool { return f.API.Get(path).Text("attributes.resource-count") == "1" })
 			f.destroy().ends("applied")
-			acctest.Must(t, f.Client().SafeDeleteWorkspace(t.Context(), f.Organization, f.workspace))
+			acctest.Must(t, f.Client().Workspaces().SafeDelete(t.Context(), f.Organization, f.workspace))
 			acctest.Equal(t, "the workspace's existence", f.API.Exists(path), false)
 		})
 	}

@@ -41,7 +41,7 @@ func Explain(ctx context.Context, client *api.Client, run api.Run) string {
 		name string
 		api.Phase
 	}{{"plan", run.Plan}, {"apply", run.Apply}} {
-		read, err := client.CompletePhase(ctx, phase.Phase)
+		read, err := client.Phases().Complete(ctx, phase.Phase)
 		if err == nil && read.Status != "errored" {
 			continue
 		}
@@ -57,7 +57,7 @@ func Explain(ctx context.Context, client *api.Client, run api.Run) string {
 			return fmt.Sprintf("%s. The log of its %s could not be read: %s.", text, phase.name, err)
 		}
 	}
-	if checks := client.FailedChecks(ctx, run.ID); len(checks) > 0 {
+	if checks := client.Runs().FailedChecks(ctx, run.ID); len(checks) > 0 {
 		return fmt.Sprintf("%s, stopped by %s.", text, strings.Join(checks, " and "))
 	}
 	return text + "."
@@ -173,7 +173,7 @@ type logCursor struct {
 func (c *logCursor) read(ctx context.Context, client *api.Client, last bool, emit func(logLine)) (err error) {
 	for !c.ended && c.offset < maxLogBytes {
 		var chunk []byte
-		if chunk, err = client.ReadLog(ctx, c.url, c.offset); err != nil || len(chunk) == 0 {
+		if chunk, err = client.Phases().ReadLog(ctx, c.url, c.offset); err != nil || len(chunk) == 0 {
 			break
 		}
 		c.take(chunk, emit)
@@ -211,7 +211,7 @@ func (s *logStream) copyNew(ctx context.Context, j *job) {
 	for i, phase := range []api.Phase{j.Plan, j.Apply} {
 		cursor := &s[i]
 		if cursor.url == "" {
-			phase, _ = j.client.CompletePhase(ctx, phase)
+			phase, _ = j.client.Phases().Complete(ctx, phase)
 		}
 		if slices.Contains([]string{"running", "finished", "errored", "canceled"}, phase.Status) {
 			cursor.url = cmp.Or(phase.LogURL, cursor.url)

@@ -29,7 +29,7 @@ const (
 )
 
 func noteOn(ctx context.Context, client *api.Client, runID string) (note, error) {
-	comments, err := client.RunComments(ctx, runID)
+	comments, err := client.Runs().Comments(ctx, runID)
 	has := func(mark string) bool {
 		return slices.ContainsFunc(comments, func(text string) bool { return strings.HasSuffix(strings.TrimSpace(text), mark) })
 	}
@@ -56,13 +56,13 @@ func NoteRecorded(client *api.Client, run api.Run) {
 	}
 	client.AfterSaving(func(ctx context.Context) {
 		// No call is left to report a failure. It costs another record of the workspace one run at most.
-		_ = client.CommentOnRun(ctx, run.ID, "Recorded in Terraform state by terraform-provider-hcptf. "+recordedMark)
+		_ = client.Runs().Comment(ctx, run.ID, "Recorded in Terraform state by terraform-provider-hcptf. "+recordedMark)
 	})
 }
 
 // NoteRetired says on the run that its record is deleted, so that no later create takes it up.
 func NoteRetired(ctx context.Context, client *api.Client, runID string) error {
-	err := client.CommentOnRun(ctx, runID, "Its record in Terraform state was deleted or replaced. "+retiredMark)
+	err := client.Runs().Comment(ctx, runID, "Its record in Terraform state was deleted or replaced. "+retiredMark)
 	if api.IsUnavailable(err) {
 		return nil
 	}

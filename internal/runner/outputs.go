@@ -30,11 +30,11 @@ func RevealAll(string) bool { return true }
 
 // CurrentOutputs reads the outputs of a workspace's newest state.
 func CurrentOutputs(ctx context.Context, client *api.Client, w api.Workspace, reveal Reveal) (Outputs, error) {
-	listed, err := client.CurrentOutputs(ctx, w)
+	listed, err := client.Outputs().Current(ctx, w)
 	if err != nil {
 		return Outputs{}, err
 	}
-	return decodeOutputs(ctx, client, listed, reveal, func() (api.StateVersion, error) { return client.CurrentStateVersion(ctx, w.ID) })
+	return decodeOutputs(ctx, client, listed, reveal, func() (api.StateVersion, error) { return client.StateVersions().Current(ctx, w.ID) })
 }
 
 // RunOutputs reads the outputs as a successful run left them, whatever has run since. A plan-only run has none.
@@ -52,7 +52,7 @@ func RunOutputs(ctx context.Context, client *api.Client, result Result, reveal R
 	if err != nil || version.ID == "" {
 		return Outputs{}, err
 	}
-	listed, err := client.StateOutputs(ctx, version)
+	listed, err := client.Outputs().OfState(ctx, version)
 	if err != nil {
 		return Outputs{}, err
 	}
@@ -61,7 +61,7 @@ func RunOutputs(ctx context.Context, client *api.Client, result Result, reveal R
 
 // outputsWithoutState serves a workspace that has no state, and a token that may read only outputs.
 func outputsWithoutState(ctx context.Context, client *api.Client, result Result, reveal Reveal) (Outputs, error) {
-	w, err := client.WorkspaceStatus(ctx, result.Workspace.ID)
+	w, err := client.Workspaces().Status(ctx, result.Workspace.ID)
 	if err != nil {
 		return Outputs{}, err
 	}
@@ -74,14 +74,14 @@ func outputsWithoutState(ctx context.Context, client *api.Client, result Result,
 // stateAfter finds the state that stood when the run ended. Its ID is blank if there was none.
 func stateAfter(ctx context.Context, client *api.Client, result Result, current api.StateVersion) (api.StateVersion, error) {
 	if result.Status == "applied" {
-		if version, err := client.AppliedStateVersion(ctx, result.Apply); err != nil || version.ID != "" {
+		if version, err := client.StateVersions().Applied(ctx, result.Apply); err != nil || version.ID != "" {
 			return version, err
 		}
 	}
 	if later, err := cameLater(ctx, client, current, result.Run); err != nil || !later {
 		return current, err
 	}
-	for version, err := range client.StateVersions(ctx, result.Workspace) {
+	for version, err := range client.StateVersions().List(ctx, result.Workspace) {
 		if err != nil {
 			return version, err
 		}
@@ -101,7 +101,7 @@ func cameLater(ctx context.Context, client *api.Client, version api.StateVersion
 		return false, nil
 	}
 	// Runs apply in the order of their creation.
-	writer, err := client.Run(ctx, version.RunID)
+	writer, err := client.Runs().Get(ctx, version.RunID)
 	return writer.CreatedAt.After(run.CreatedAt), err
 }
 
@@ -112,7 +112,7 @@ func decodeOutputs(ctx context.Context, client *api.Client, listed []api.Output,
 			if reveal == nil || !reveal(output.Name) {
 				continue
 			}
-			revealed, err := client.Output(ctx, output.ID)
+			revealed, err := client.Outputs().Get(ctx, output.ID)
 			if err != nil {
 				return Outputs{}, fmt.Errorf("reading the sensitive output %q: %w", output.Name, err)
 			}
@@ -125,7 +125,7 @@ func decodeOutputs(ctx context.Context, client *api.Client, listed []api.Output,
 	if slices.ContainsFunc(wanted, needsType) {
 		version, err := state()
 		if err == nil {
-			stateTypes, err = client.OutputTypes(ctx, version)
+			stateTypes, err = client.Outputs().Types(ctx, version)
 		}
 		// A token that may not read state gets the types that JSON implies; a passing fault must not change them.
 		if api.IsUncertain(err) {

@@ -154,7 +154,7 @@ func (p *previewer) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.Run, j.URL = run, j.client.RunURL(j.Workspace, run.ID)
+	j.Run, j.URL = run, j.client.Runs().URL(j.Workspace, run.ID)
 	p.URL = j.URL
 	j.report(ctx, "Started the speculative run %s in workspace %q: %s", run.ID, j.Workspace.Name, j.URL)
 	if err = j.follow(ctx); err != nil {

@@ -12,12 +12,12 @@ func lastRun(ctx context.Context, client *api.Client, w api.Workspace) (api.Run,
 	counts := func(run api.Run) bool {
 		return !run.PlanOnly && (run.Message == "" || run.BeganToApply() || originOf(run).mark != "" && !run.RefreshOnly)
 	}
-	current, err := client.CurrentRun(ctx, w)
+	current, err := client.Runs().Current(ctx, w)
 	if err != nil || counts(current) {
 		return current, err
 	}
 	looked := 0
-	for run, err := range client.SharedRecentRuns(ctx, w.ID) {
+	for run, err := range client.Runs().SharedRecent(ctx, w.ID) {
 		if err != nil || counts(run) {
 			return run, err
 		}

@@ -76,13 +76,13 @@ func (r *review) laterRuns(ctx context.Context, w api.Workspace, current api.Run
 		return []api.Run{current}, nil
 	case foreign && !current.BeganToApply():
 		// Run triggers leave many of these, and the run list allows few requests.
-		state, err := r.client.CurrentStateVersion(ctx, w.ID)
+		state, err := r.client.StateVersions().Current(ctx, w.ID)
 		if err == nil && (state.RunID == r.baseline.RunID || state.CreatedAt.Before(r.baseline.CreatedAt)) {
 			return nil, nil
 		}
 	}
 	var later []api.Run
-	for run, err := range r.client.SharedRecentRuns(ctx, w.ID) {
+	for run, err := range r.client.Runs().SharedRecent(ctx, w.ID) {
 		if err != nil {
 			return nil, fmt.Errorf("listing the workspace's runs: %w", err)
 		}
@@ -221,7 +221,7 @@ func (r *review) applied(run api.Run, otherCode Divergence) {
 
 // DriftedSince reports whether a health assessment has found drift that no run has seen to since.
 func DriftedSince(ctx context.Context, client *api.Client, w api.Workspace, current api.Run, baseline Baseline) (bool, error) {
-	result, err := client.CurrentAssessment(ctx, w)
+	result, err := client.Assessments().Current(ctx, w)
 	if api.IsUnavailable(err) {
 		return false, nil
 	}

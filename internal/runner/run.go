@@ -65,11 +65,11 @@ func Run(ctx context.Context, client *api.Client, request Request) (Result, erro
 
 // Read looks once at an existing run of the workspace.
 func Read(ctx context.Context, client *api.Client, w api.Workspace, runID string) (Result, error) {
-	run, err := client.Run(ctx, runID)
+	run, err := client.Runs().Get(ctx, runID)
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{client: client, Result: Result{Run: run, Workspace: w, URL: client.RunURL(w, runID)}}
+	j := &job{client: client, Result: Result{Run: run, Workspace: w, URL: client.Runs().URL(w, runID)}}
 	if api.RunSucceeded(run.Status) {
 		_ = j.count(ctx) // Counts are only for show here.
 	}
@@ -84,7 +84,7 @@ func (j *job) count(ctx context.Context) error {
 	// Only its end proves a plan empty; before that, has-changes may just be missing.
 	if j.HasChanges || !j.Finished() {
 		var err error
-		if counts, err = j.client.PlanCounts(ctx, j.Plan); err != nil {
+		if counts, err = j.client.Phases().PlanCounts(ctx, j.Plan); err != nil {
 			return err
 		}
 	}

@@ -303,7 +303,7 @@ func TestHundredWaitsLeaveRoomForOtherWork(t *testing.T) {
 
 	f.Sandbox.ResetRequests()
 	for range reads {
-		if _, err := client.WorkspaceStatus(t.Context(), f.workspace); err != nil {
+		if _, err := client.Workspaces().Status(t.Context(), f.workspace); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -20,7 +20,7 @@ func (j *job) start(ctx context.Context) error {
 	}
 	defer unlock()
 
-	w, err := j.client.WorkspaceStatus(ctx, j.request.WorkspaceID)
+	w, err := j.client.Workspaces().Status(ctx, j.request.WorkspaceID)
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,7 @@ func (j *job) start(ctx context.Context) error {
 	if w.ExecutionMode == "local" {
 		return errLocal
 	}
-	current, err := j.client.CurrentRun(ctx, w)
+	current, err := j.client.Runs().Current(ctx, w)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (j *job) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.Run, j.URL = run, j.client.RunURL(w, run.ID)
+	j.Run, j.URL = run, j.client.Runs().URL(w, run.ID)
 	j.report(ctx, "%s run %s in workspace %q: %s", verb, run.ID, w.Name, j.URL)
 	return nil
 }
@@ -67,7 +67,7 @@ func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
 	}
 	deadline := time.Now().Add(j.timing.Settle)
 	for {
-		run, err := j.client.CreateRun(ctx, j.Workspace.ID, versionID, j.request.options(j.origin))
+		run, err := j.client.Runs().Create(ctx, j.Workspace.ID, versionID, j.request.options(j.origin))
 		missing := api.Mentions(err, "configuration version is missing")
 		coming := api.Mentions(err, "still being processed") || missing && j.Workspace.VCSRepo != nil
 		switch {

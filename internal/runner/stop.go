@@ -22,7 +22,7 @@ func (j *job) stop(ctx context.Context) string {
 	var discarded, canceled bool
 	var failure error
 	for ctx.Err() == nil {
-		run, err := j.client.Run(ctx, j.ID)
+		run, err := j.client.Runs().Get(ctx, j.ID)
 		if err == nil {
 			j.Run = run
 		}
@@ -33,10 +33,10 @@ func (j *job) stop(ctx context.Context) string {
 		case run.Finished():
 			return "The run ended as " + run.Status
 		case run.Actions.Discardable && !discarded:
-			err = j.client.DiscardRun(ctx, j.ID, comment)
+			err = j.client.Runs().Discard(ctx, j.ID, comment)
 			discarded = err == nil
 		case run.Actions.Cancelable && !canceled && !discarded:
-			err = j.client.CancelRun(ctx, j.ID, comment)
+			err = j.client.Runs().Cancel(ctx, j.ID, comment)
 			canceled = err == nil
 		}
 		if err != nil && ctx.Err() == nil {

@@ -15,7 +15,7 @@ import (
 // recorded. Its ID is blank if there is none that still serves.
 func (j *job) takeUp(ctx context.Context, current api.Run) (api.Run, error) {
 	if j.request.ResumeID != "" {
-		run, err := j.client.Run(ctx, j.request.ResumeID)
+		run, err := j.client.Runs().Get(ctx, j.request.ResumeID)
 		if err != nil && !errors.Is(err, api.ErrNotFound) {
 			return api.Run{}, err
 		}
@@ -53,7 +53,7 @@ func (j *job) candidates(ctx context.Context, current api.Run) iter.Seq2[api.Run
 			return
 		}
 		if j.request.Mode == ModePlan {
-			plans, err := j.client.EarlierPlans(ctx, w)
+			plans, err := j.client.Runs().EarlierPlans(ctx, w)
 			for _, plan := range plans {
 				if !yield(plan, nil) {
 					return
@@ -70,7 +70,7 @@ func (j *job) candidates(ctx context.Context, current api.Run) iter.Seq2[api.Run
 			return
 		}
 		count := 0
-		for run, err := range j.client.RecentRuns(ctx, w.ID) {
+		for run, err := range j.client.Runs().Recent(ctx, w.ID) {
 			if count++; !yield(run, err) || count == recentRuns || slices.Contains(j.request.Replaces, run.ID) {
 				return
 			}
@@ -125,7 +125,7 @@ func (j *job) claimIfGood(ctx context.Context, run, current api.Run) (api.Run, e
 		}
 	}
 	tooOld := run.Finished() && j.request.MaxAge > 0 && time.Since(run.CreatedAt) >= j.request.MaxAge
-	if tooOld || !j.client.ClaimRun(run.ID) {
+	if tooOld || !j.client.Runs().Claim(run.ID) {
 		return api.Run{}, nil
 	}
 	return run, nil
@@ -158,7 +158,7 @@ func (j *job) isAbandoned(ctx context.Context, run api.Run) bool {
 // LostUpload finds the upload of code that an earlier process made, ran and never recorded. With a
 // new one, the run would not be taken up but repeated. Its ID is blank if there is none.
 func LostUpload(ctx context.Context, client *api.Client, w api.Workspace, code Code) (Uploaded, error) {
-	run, err := client.CurrentRun(ctx, w)
+	run, err := client.Runs().Current(ctx, w)
 	o := originOf(run)
 	if err != nil || o.purpose != forRecord || o.code == "" || api.RunFailed(run.Status) || client.CreatedHere(run.ID) ||
 		run.ConfigurationVersionID != w.CurrentConfigurationVersionID {

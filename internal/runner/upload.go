@@ -39,7 +39,7 @@ func Upload(ctx context.Context, client *api.Client, workspaceID string, code Co
 		return Uploaded{}, err
 	}
 
-	version, err := client.CreateConfigurationVersion(ctx, workspaceID, speculative)
+	version, err := client.ConfigurationVersions().Create(ctx, workspaceID, speculative)
 	switch {
 	case errors.Is(err, api.ErrNotFound):
 		return Uploaded{}, fmt.Errorf("%w. Either the workspace does not exist, or the token may not upload to it. "+
@@ -52,7 +52,7 @@ func Upload(ctx context.Context, client *api.Client, workspaceID string, code Co
 		return Uploaded{}, fmt.Errorf("the server did not keep speculative = %t on %s, so nothing was uploaded", speculative, version.ID)
 	}
 
-	sendErr := client.Upload(ctx, version.UploadURL, archive, size)
+	sendErr := client.Storage().Upload(ctx, version.UploadURL, archive, size)
 	switch {
 	case sendErr == nil:
 		err = awaitUploaded(ctx, client, version.ID, client.Timing().Settle)
@@ -76,7 +76,7 @@ func Upload(ctx context.Context, client *api.Client, workspaceID string, code Co
 func awaitUploaded(ctx context.Context, client *api.Client, id string, patience time.Duration) error {
 	deadline := time.Now().Add(patience)
 	for {
-		version, err := client.ConfigurationVersion(api.Polling(ctx), id)
+		version, err := client.ConfigurationVersions().Get(api.Polling(ctx), id)
 		switch {
 		case err != nil:
 			return err

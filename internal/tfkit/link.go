@@ -25,7 +25,7 @@ type Link[C Operation] struct {
 	Label         string
 	First, Second LinkEnd
 
-	Add, Refresh, Remove func(client C, ctx context.Context, firstID, secondID string) error
+	Calls func(client C) LinkCalls
 
 	// NamedForm is the import ID that gives an organization and both ends. Find resolves its parts.
 	NamedForm string
@@ -37,6 +37,13 @@ type Link[C Operation] struct {
 // LinkEnd is the argument that holds one of a Link's IDs.
 type LinkEnd struct {
 	Name, Description, Prefix string
+}
+
+// LinkCalls are the API's calls for one kind of link.
+type LinkCalls interface {
+	Add(ctx context.Context, firstID, secondID string) error
+	Refresh(ctx context.Context, firstID, secondID string) error
+	Remove(ctx context.Context, firstID, secondID string) error
 }
 
 // New returns a fresh resource, for Service.Resources.
@@ -103,7 +110,7 @@ func (r *linkResource[C]) Create(ctx context.Context, req resource.CreateRequest
 	CreateOrAdopt(ctx, r.Client, r.key(), req, resp, Creation[types.Object]{
 		TypeName: r.TypeName, Label: label,
 		Make: func() (types.Object, error) {
-			if err := r.Add(r.Client, ctx, firstID, secondID); err != nil {
+			if err := r.Calls(r.Client).Add(ctx, firstID, secondID); err != nil {
 				return types.Object{}, err
 			}
 			return linked, nil
@@ -114,7 +121,7 @@ func (r *linkResource[C]) Create(ctx context.Context, req resource.CreateRequest
 
 func (r *linkResource[C]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	firstID, secondID, label := r.ends(req.State.Raw)
-	if Refreshed(ctx, resp, label, r.Refresh(r.Client, ctx, firstID, secondID)) {
+	if Refreshed(ctx, resp, label, r.Calls(r.Client).Refresh(ctx, firstID, secondID)) {
 		r.save(ctx, &resp.State, resp.Identity, &resp.Diagnostics)
 	}
 }
@@ -127,7 +134,7 @@ func (*linkResource[C]) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *linkResource[C]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	firstID, secondID, label := r.ends(req.State.Raw)
 	r.key().Delete(ctx, r.Client, req, resp, func() {
-		Failed(&resp.Diagnostics, "remove", label, r.Remove(r.Client, ctx, firstID, secondID))
+		Failed(&resp.Diagnostics, "remove", label, r.Calls(r.Client).Remove(ctx, firstID, secondID))
 	})
 }
 

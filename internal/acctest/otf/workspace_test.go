@@ -51,12 +51,12 @@ func TestGrantSurvivesTheDeletionOfAnotherListedWorkspace(t *testing.T) {
 	env := newOTF(t)
 	pool := env.API.Create(env.API.In("agent-pools"), "agent-pools", `{"name":"scoped","organization-scoped":false}`).ID()
 	leaving, joining, client := env.API.CreateWorkspace("leaving"), env.API.CreateWorkspace("joining"), env.Client()
-	acctest.Equal(t, "the first grant's error", client.SetAgentPoolAccess(t.Context(), pool, leaving, true), nil)
+	acctest.Equal(t, "the first grant's error", client.AgentPools().SetAccess(t.Context(), pool, leaving, true), nil)
 
 	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPatch, Path: pool, Times: 1, Status: http.StatusInternalServerError, Hook: func(*http.Request) {
 		env.API.Delete("workspaces/" + leaving)
 	}})
-	acctest.Equal(t, "the second grant's error", client.SetAgentPoolAccess(t.Context(), pool, joining, true), nil)
+	acctest.Equal(t, "the second grant's error", client.AgentPools().SetAccess(t.Context(), pool, joining, true), nil)
 	env.API.Expect("agent-pools/"+pool, map[string]string{"relationships.allowed-workspaces.data": fmt.Sprintf(`[{"id":%q,"type":"workspaces"}]`, joining)})
 }
 
@@ -73,17 +73,17 @@ func TestSoftDeletionReadsTheState(t *testing.T) {
 	env := newOTF(t)
 	id, client := env.RunnableWorkspace("app"), env.Client()
 	mustRun(env, runner.Request{WorkspaceID: id})
-	expectError(t, client.SafeDeleteWorkspace(t.Context(), env.Organization, id), "still manages 1 resource")
+	expectError(t, client.Workspaces().SafeDelete(t.Context(), env.Organization, id), "still manages 1 resource")
 
 	_, err := runner.Destroy(t.Context(), client, id, runner.Behaviour{})
 	acctest.Equal(t, "the destroy's error", err, nil)
 	env.API.Do(http.MethodPost, "workspaces/"+id+"/actions/lock", "")
-	expectError(t, client.SafeDeleteWorkspace(t.Context(), env.Organization, id), "locked")
+	expectError(t, client.Workspaces().SafeDelete(t.Context(), env.Organization, id), "locked")
 
 	// A run's lock outlives the run by a moment.
 	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodGet, Path: id + "$", Times: 1, AfterCommit: true, Hook: func(*http.Request) {
 		env.API.Do(http.MethodPost, "workspaces/"+id+"/actions/unlock", "")
 	}})
-	acctest.Equal(t, "the deletion's error", client.SafeDeleteWorkspace(t.Context(), env.Organization, id), nil)
+	acctest.Equal(t, "the deletion's error", client.Workspaces().SafeDelete(t.Context(), env.Organization, id), nil)
 	acctest.Equal(t, "whether it exists", env.API.Exists("workspaces/"+id), false)
 }

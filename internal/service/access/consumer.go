@@ -16,17 +16,15 @@ var stateConsumer = tfkit.Link[*api.Client]{
 	First:  tfkit.LinkEnd{Name: "workspace_id", Description: "ID of the workspace whose state is shared.", Prefix: "ws-"},
 	Second: tfkit.LinkEnd{Name: "consumer_id", Description: "ID of the workspace that may read it.", Prefix: "ws-"},
 
-	Add:     (*api.Client).AddStateConsumer,
-	Refresh: (*api.Client).RefreshStateConsumer,
-	Remove:  (*api.Client).RemoveStateConsumer,
+	Calls: func(client *api.Client) tfkit.LinkCalls { return client.StateConsumers() },
 
 	NamedForm: "ORGANIZATION/WORKSPACE/CONSUMER",
 	Find: func(ctx context.Context, client *api.Client, organization, workspace, consumer string) (string, string, error) {
-		workspaceID, err := client.WorkspaceID(ctx, organization, workspace)
+		workspaceID, err := client.Workspaces().ID(ctx, organization, workspace)
 		if err != nil {
 			return "", "", err
 		}
-		consumerID, err := client.WorkspaceID(ctx, organization, consumer)
+		consumerID, err := client.Workspaces().ID(ctx, organization, consumer)
 		return workspaceID, consumerID, err
 	},
 }

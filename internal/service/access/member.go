@@ -49,7 +49,7 @@ func (d *memberDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if !ok {
 		return
 	}
-	member, err := d.Client.MemberByEmail(ctx, organization, m.Email.ValueString())
+	member, err := d.Client.Members().ByEmail(ctx, organization, m.Email.ValueString())
 	if tfkit.Failed(&resp.Diagnostics, "find", "member "+m.Email.String(), err) {
 		return
 	}

@@ -39,14 +39,14 @@ func (r *grantResource) Create(ctx context.Context, req resource.CreateRequest, 
 		TypeName: r.TypeName, Label: plan.label(),
 		Make: func() (types.Object, error) {
 			access, _ := plan.changeFrom(grant{})
-			granted, err := r.Client.CreateTeamAccess(ctx, r.api, plan.TargetID.ValueString(), plan.TeamID.ValueString(), access)
+			granted, err := r.Client.TeamAccesses().Create(ctx, r.api, plan.TargetID.ValueString(), plan.TeamID.ValueString(), access)
 			return plan.observed(granted).object(), err
 		},
 		Adopt: func(id string) (before, after types.Object, err error) {
-			granted, err := r.Client.TeamAccess(ctx, r.api, id)
+			granted, err := r.Client.TeamAccesses().Get(ctx, r.api, id)
 			found := plan.observed(granted)
 			if change, changed := plan.changeFrom(found); err == nil && changed {
-				granted, err = r.Client.UpdateTeamAccess(ctx, r.api, id, change)
+				granted, err = r.Client.TeamAccesses().Update(ctx, r.api, id, change)
 			}
 			return found.object(), plan.observed(granted).object(), err
 		},
@@ -58,7 +58,7 @@ func (r *grantResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if !ok {
 		return
 	}
-	granted, err := r.Client.RefreshTeamAccess(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString())
+	granted, err := r.Client.TeamAccesses().Refresh(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(granted).object(), &resp.Diagnostics)
 	}
@@ -72,7 +72,7 @@ func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	}
 	state.AdoptExisting = plan.AdoptExisting
 	if change, changed := plan.changeFrom(state); changed {
-		granted, err := r.Client.UpdateTeamAccess(ctx, r.api, state.ID.ValueString(), change)
+		granted, err := r.Client.TeamAccesses().Update(ctx, r.api, state.ID.ValueString(), change)
 		if tfkit.Failed(&resp.Diagnostics, "update", state.label(), err) {
 			return
 		}
@@ -85,7 +85,7 @@ func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	r.key().Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := r.load(ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "remove", state.label(), r.Client.DeleteTeamAccess(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "remove", state.label(), r.Client.TeamAccesses().Delete(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }
@@ -109,15 +109,15 @@ func (r *grantResource) ImportState(ctx context.Context, req resource.ImportStat
 
 // find looks among the grants of one target for a grant's or a team's ID, and failing that for a team's name.
 func (r *grantResource) find(ctx context.Context, organization, target, idOrTeam string) (api.TeamAccess, error) {
-	targetID, err := r.findTarget(r.Client, ctx, organization, target)
+	targetID, err := r.findTarget(ctx, r.Client, organization, target)
 	if err != nil {
 		return api.TeamAccess{}, err
 	}
-	all, err := api.Collect(r.Client.TeamAccesses(ctx, r.api, targetID))
+	all, err := api.Collect(r.Client.TeamAccesses().List(ctx, r.api, targetID))
 	at := slices.IndexFunc(all, func(t api.TeamAccess) bool { return t.ID == idOrTeam || t.TeamID == idOrTeam })
 	if err == nil && at < 0 {
 		var team api.Team
-		team, err = r.Client.TeamByName(ctx, organization, idOrTeam)
+		team, err = r.Client.Teams().ByName(ctx, organization, idOrTeam)
 		at = slices.IndexFunc(all, func(t api.TeamAccess) bool { return t.TeamID == team.ID })
 	}
 	switch {

@@ -17,7 +17,7 @@ type scope struct {
 	name string
 	// target is "workspace" or "project".
 	target, targetPrefix, idPrefix string
-	findTarget                     func(client *api.Client, ctx context.Context, organization, name string) (id string, err error)
+	findTarget                     func(ctx context.Context, client *api.Client, organization, name string) (id string, err error)
 
 	// levels are the fixed ones. With levelOptional, permissions alone mean custom access.
 	levels        []string
@@ -57,7 +57,7 @@ const (
 
 var workspaceScope = &scope{
 	api: api.WorkspaceAccess, name: "team_access",
-	target: "workspace", targetPrefix: "ws-", idPrefix: "tws-", findTarget: (*api.Client).WorkspaceID,
+	target: "workspace", targetPrefix: "ws-", idPrefix: "tws-", findTarget: api.FindWorkspaceID,
 	levels: []string{"read", "plan", "write", "admin"}, levelOptional: true,
 	groups: []group{{name: "permissions", description: "Permissions on the workspace.", permissions: []permission{
 		{"runs", runsText, runsChoices, "read plan apply apply"},
@@ -72,7 +72,7 @@ var workspaceScope = &scope{
 
 var projectScope = &scope{
 	api: api.ProjectAccess, name: "team_project_access",
-	target: "project", targetPrefix: "prj-", idPrefix: "tprj-", findTarget: (*api.Client).ProjectID,
+	target: "project", targetPrefix: "prj-", idPrefix: "tprj-", findTarget: api.FindProjectID,
 	levels: []string{"read", "write", "maintain", "admin"},
 	groups: []group{
 		{name: "project_access", apiName: "project-access", description: "Permissions on the project itself.", permissions: []permission{

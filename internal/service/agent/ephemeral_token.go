@@ -61,7 +61,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 		m.RevokeOnClose = types.BoolValue(true)
 	}
 	poolID := m.AgentPoolID.ValueString()
-	token, err := e.Client.CreateAgentToken(ctx, poolID, m.Description.ValueString())
+	token, err := e.Client.AgentTokens().Create(ctx, poolID, m.Description.ValueString())
 	if _, postponed := errors.AsType[*api.UnknownSettingsError](err); postponed {
 		// OpenTofu refuses an unknown result. A stand-in does as well, since the apply opens the token afresh.
 		standIn := types.StringValue("(known after apply)")
@@ -90,7 +90,7 @@ func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, 
 	// Nothing else knows of the token, so even an interrupted operation revokes it.
 	ctx, cancel := e.Client.WithGrace(ctx)
 	defer cancel()
-	if err := e.Client.RevokeAgentToken(ctx, token.PoolID, token.ID); err != nil {
+	if err := e.Client.AgentTokens().Revoke(ctx, token.PoolID, token.ID); err != nil {
 		resp.Diagnostics.AddError("Cannot revoke ephemeral agent token "+token.ID+" of "+token.PoolID,
 			tfkit.Sentence(err)+"\n\nThe token may still be valid, and nothing will try again. Revoke it in the pool's settings.")
 	}

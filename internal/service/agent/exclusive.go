@@ -70,7 +70,7 @@ func (r *exclusiveResource) Read(ctx context.Context, req resource.ReadRequest, 
 	}
 	// What an earlier plan announced would otherwise reach the create that follows a deleted pool.
 	resp.Diagnostics.Append(resp.Private.SetKey(ctx, announcementKey, nil)...)
-	tokens, err := r.Client.RefreshAgentTokens(ctx, state.AgentPoolID.ValueString())
+	tokens, err := r.Client.AgentTokens().RefreshAll(ctx, state.AgentPoolID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		state.TokenIDs = tfkit.StringSet(idsOf(tokens))
 		tfkit.Save(ctx, &resp.State, resp.Identity, state, &resp.Diagnostics)
@@ -100,7 +100,7 @@ func (*exclusiveResource) ImportState(ctx context.Context, req resource.ImportSt
 // revokeOthers revokes those of the announced tokens that the plan does not keep.
 func (r *exclusiveResource) revokeOthers(ctx context.Context, plan exclusiveModel, announced []string, diags *diag.Diagnostics) (ok bool) {
 	poolID, kept := plan.AgentPoolID.ValueString(), tfkit.Strings(plan.TokenIDs)
-	tokens, err := api.Collect(r.Client.AgentTokens(ctx, poolID))
+	tokens, err := api.Collect(r.Client.AgentTokens().List(ctx, poolID))
 	if tfkit.Failed(diags, "list", plan.label(), err) {
 		return false
 	}
@@ -115,7 +115,7 @@ func (r *exclusiveResource) revokeOthers(ctx context.Context, plan exclusiveMode
 	var spared []string
 	for _, id := range without(idsOf(tokens), kept) {
 		if slices.Contains(announced, id) {
-			if revokeErr := r.Client.RevokeAgentToken(ctx, poolID, id); revokeErr != nil {
+			if revokeErr := r.Client.AgentTokens().Revoke(ctx, poolID, id); revokeErr != nil {
 				err = errors.Join(err, revokeErr)
 			}
 		} else if !r.Client.CreatedHere(id) {

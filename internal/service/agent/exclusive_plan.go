@@ -70,7 +70,7 @@ func (r *exclusiveResource) planTakeover(ctx context.Context, plan exclusiveMode
 	}
 
 	poolID := plan.AgentPoolID.ValueString()
-	tokens, err := r.Client.RefreshAgentTokens(ctx, poolID)
+	tokens, err := r.Client.AgentTokens().RefreshAll(ctx, poolID)
 	if api.IsGone(err) {
 		// An error would also stop a destroy, which begins with an ordinary plan.
 		diags.AddAttributeWarning(path.Root("agent_pool_id"), "The agent pool "+poolID+" does not exist", "Creating this resource will fail. Give it another pool, or remove it.")
@@ -106,7 +106,7 @@ func (r *exclusiveResource) warnOfRevocation(ctx context.Context, plan exclusive
 		summary, condition = "may", ", unless token_ids turns out to include them"
 	}
 	// After any other failure only the descriptions are missing, and the IDs still warn.
-	tokens, err := r.Client.RefreshAgentTokens(ctx, announced.PoolID)
+	tokens, err := r.Client.AgentTokens().RefreshAll(ctx, announced.PoolID)
 	if api.IsGone(err) {
 		return
 	}

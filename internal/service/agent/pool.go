@@ -89,14 +89,14 @@ func (r *poolResource) Create(ctx context.Context, req resource.CreateRequest, r
 	tfkit.CreateOrAdopt(ctx, r.Client, poolKey, req, resp, tfkit.Creation[poolModel]{
 		TypeName: poolType, Label: plan.label(),
 		Make: func() (poolModel, error) {
-			pool, err := r.Client.CreateAgentPool(ctx, plan.Organization.ValueString(), plan.changeFrom(poolModel{}))
+			pool, err := r.Client.AgentPools().Create(ctx, plan.Organization.ValueString(), plan.changeFrom(poolModel{}))
 			return plan.observed(pool), err
 		},
 		Adopt: func(id string) (before, after poolModel, err error) {
-			pool, err := r.Client.AgentPool(ctx, id)
+			pool, err := r.Client.AgentPools().Get(ctx, id)
 			before = plan.observed(pool)
 			if change := plan.changeFrom(before); err == nil && !tfkit.IsEmpty(change) {
-				pool, err = r.Client.UpdateAgentPool(ctx, id, change)
+				pool, err = r.Client.AgentPools().Update(ctx, id, change)
 			}
 			return before, plan.observed(pool), err
 		},
@@ -108,7 +108,7 @@ func (r *poolResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	if !ok {
 		return
 	}
-	pool, err := r.Client.RefreshAgentPool(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	pool, err := r.Client.AgentPools().Refresh(ctx, state.Organization.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(pool), &resp.Diagnostics)
 	}
@@ -121,7 +121,7 @@ func (r *poolResource) Update(ctx context.Context, req resource.UpdateRequest, r
 		return
 	}
 	if change := plan.changeFrom(prior); !tfkit.IsEmpty(change) {
-		pool, err := r.Client.UpdateAgentPool(ctx, prior.ID.ValueString(), change)
+		pool, err := r.Client.AgentPools().Update(ctx, prior.ID.ValueString(), change)
 		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 			return
 		}
@@ -137,10 +137,10 @@ func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 		if !ok || state.DeletionPolicy.ValueString() == "retain" {
 			return
 		}
-		err := r.Client.DeleteAgentPool(ctx, state.Organization.ValueString(), state.ID.ValueString())
+		err := r.Client.AgentPools().Delete(ctx, state.Organization.ValueString(), state.ID.ValueString())
 		// Servers word this refusal differently, so the pool itself is asked.
 		if api.StatusOf(err) != 0 && !errors.Is(err, api.ErrUnauthorized) {
-			if pool, _ := r.Client.AgentPool(api.WithoutRetry(ctx), state.ID.ValueString()); len(pool.WorkspaceIDs) > 0 {
+			if pool, _ := r.Client.AgentPools().Get(api.WithoutRetry(ctx), state.ID.ValueString()); len(pool.WorkspaceIDs) > 0 {
 				err = fmt.Errorf("%w.\n\nThe pool is used by %s. If they move to another pool in this apply, give the pool create_before_destroy, "+
 					`so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err, strings.Join(pool.WorkspaceIDs, ", "))
 			}
@@ -151,7 +151,7 @@ func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 
 func (r *poolResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	tfkit.ImportByIDOrName(ctx, req, resp, "apool-", func(organization, name string) (string, error) {
-		pool, err := r.Client.AgentPoolByName(ctx, organization, name)
+		pool, err := r.Client.AgentPools().ByName(ctx, organization, name)
 		return pool.ID, err
 	})
 }

@@ -40,7 +40,7 @@ func (d *poolDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	if !ok {
 		return
 	}
-	pool, ok := tfkit.Find(ctx, m.Lookup, "agent pool", d.Client, &resp.Diagnostics, d.Client.AgentPool, d.Client.AgentPoolByName)
+	pool, ok := tfkit.Find(ctx, m.Lookup, "agent pool", d.Client, &resp.Diagnostics, d.Client.AgentPools().Get, d.Client.AgentPools().ByName)
 	if !ok {
 		return
 	}
@@ -65,7 +65,7 @@ func (l *poolList) List(ctx context.Context, req list.ListRequest, stream *list.
 	if !ok {
 		return
 	}
-	stream.Results = tfkit.ListResults(ctx, req, "the agent pools of "+organization, l.Client.AgentPools(ctx, organization),
+	stream.Results = tfkit.ListResults(ctx, req, "the agent pools of "+organization, l.Client.AgentPools().List(ctx, organization),
 		func(pool api.AgentPool, m *poolModel) string {
 			*m = m.observed(pool)
 			return pool.Name

@@ -88,7 +88,7 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
 		return
 	}
-	token, err := r.Client.CreateAgentToken(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
+	token, err := r.Client.AgentTokens().Create(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
 	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
 		return
 	}
@@ -108,7 +108,7 @@ func (r *tokenResource) unusedTwins(ctx context.Context, plan tokenModel) ([]str
 	if r.Client.CreatedHere(plan.AgentPoolID.ValueString()) {
 		return nil, nil
 	}
-	twins, err := r.Client.AgentTokensDescribed(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
+	twins, err := r.Client.AgentTokens().WithDescription(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
 	return idsOf(slices.DeleteFunc(twins, func(t *api.AgentToken) bool { return !t.LastUsedAt.IsZero() || r.Client.CreatedHere(t.ID) })), err
 }
 
@@ -117,7 +117,7 @@ func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if !ok {
 		return
 	}
-	token, err := r.Client.RefreshAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString())
+	token, err := r.Client.AgentTokens().Refresh(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(token), &resp.Diagnostics)
 	}
@@ -131,7 +131,7 @@ func (*tokenResource) Update(ctx context.Context, req resource.UpdateRequest, re
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	tokenKey.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok && state.DeletionPolicy.ValueString() != "retain" {
-			tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.RevokeAgentToken(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.AgentTokens().Revoke(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }
@@ -162,12 +162,12 @@ func (r *tokenResource) poolOf(ctx context.Context, poolID, tokenID string) (str
 			return "", errors.New("the provider has no organization to search; name the token's pool")
 		}
 		var err error
-		if pools, err = api.Collect(r.Client.AgentPools(ctx, organization)); err != nil {
+		if pools, err = api.Collect(r.Client.AgentPools().List(ctx, organization)); err != nil {
 			return "", err
 		}
 	}
 	for _, pool := range pools {
-		tokens, err := api.Collect(r.Client.AgentTokens(ctx, pool.ID))
+		tokens, err := api.Collect(r.Client.AgentTokens().List(ctx, pool.ID))
 		if err != nil || slices.ContainsFunc(tokens, func(t *api.AgentToken) bool { return t.ID == tokenID }) {
 			return pool.ID, err
 		}

@@ -44,7 +44,7 @@ func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest
 
 // upload reads the working directory now and not in the plan, since the same apply may change it.
 func (r *versionResource) upload(ctx context.Context, plan model, code runner.Code) (runner.Uploaded, error) {
-	workspace, err := r.Client.WorkspaceWithRun(ctx, plan.WorkspaceID.ValueString(), "", "")
+	workspace, err := r.Client.Workspaces().WithCurrentRun(ctx, plan.WorkspaceID.ValueString(), "", "")
 	// The upload has the better account of a workspace that is not found.
 	if err != nil && !errors.Is(err, api.ErrNotFound) {
 		return runner.Uploaded{}, err
@@ -66,11 +66,11 @@ func (r *versionResource) Read(ctx context.Context, req resource.ReadRequest, re
 	}
 	// It is null after an import, and in state from before the argument existed.
 	state.FollowSymlinks = types.BoolValue(state.FollowSymlinks.ValueBool())
-	workspace, err := r.Client.RefreshWorkspace(ctx, "", state.WorkspaceID.ValueString())
+	workspace, err := r.Client.Workspaces().Refresh(ctx, "", state.WorkspaceID.ValueString())
 	// The current version is never archived, which saves a request.
 	if err == nil && workspace.CurrentConfigurationVersionID != state.ID.ValueString() {
 		var version api.ConfigurationVersion
-		version, err = r.Client.ConfigurationVersion(ctx, state.ID.ValueString())
+		version, err = r.Client.ConfigurationVersions().Get(ctx, state.ID.ValueString())
 		if errors.Is(err, api.ErrNotFound) || err == nil && version.Status != api.ConfigurationUploaded {
 			err = nil
 			resp.Diagnostics.AddWarning("Uploaded code is no longer available", fmt.Sprintf(
@@ -122,7 +122,7 @@ func (r *versionResource) ImportState(ctx context.Context, req resource.ImportSt
 
 // versionOf searches the workspace's list, because a version does not name its workspace.
 func (r *versionResource) versionOf(ctx context.Context, workspaceID, id string) (api.ConfigurationVersion, error) {
-	for version, err := range r.Client.ConfigurationVersions(ctx, workspaceID) {
+	for version, err := range r.Client.ConfigurationVersions().List(ctx, workspaceID) {
 		if err != nil || version.ID == id {
 			return version, err
 		}

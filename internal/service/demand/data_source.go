@@ -69,7 +69,7 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	if !ok {
 		return
 	}
-	pool, err := d.Client.AgentPool(ctx, m.AgentPoolID.ValueString())
+	pool, err := d.Client.AgentPools().Get(ctx, m.AgentPoolID.ValueString())
 	if tfkit.Failed(&resp.Diagnostics, "find", "agent pool "+m.AgentPoolID.ValueString(), err) {
 		return
 	}
@@ -77,7 +77,7 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 	if !ok {
 		return
 	}
-	runs, err := d.Client.PoolRuns(ctx, organization, []api.AgentPool{pool})
+	runs, err := d.Client.AgentPools().UnfinishedRuns(ctx, organization, []api.AgentPool{pool})
 	if tfkit.Failed(&resp.Diagnostics, "list", fmt.Sprintf("the runs of agent pool %q", pool.Name), err) {
 		return
 	}

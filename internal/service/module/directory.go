@@ -40,7 +40,7 @@ func (r *moduleResource) plansToMoveCode(
 func (r *moduleResource) leaveCodeInPlace(ctx context.Context, state model, past history, diags *diag.Diagnostics) {
 	err := r.infrastructure(state).UnlessClaimed(ctx, func() error {
 		// Whatever needs a workspace that cannot be read will report that.
-		if w, err := r.Client.WorkspaceStatus(ctx, state.WorkspaceID.ValueString()); err != nil || !past.seenIn(w).Misplaced {
+		if w, err := r.Client.Workspaces().Status(ctx, state.WorkspaceID.ValueString()); err != nil || !past.seenIn(w).Misplaced {
 			return nil
 		}
 		_, err := r.upload(ctx, state.Keys, &past)

@@ -13,7 +13,7 @@ import (
 
 type model struct {
 	Keys
-	runkit.Behaviour
+	runkit.RecordSettings
 	Results
 
 	ID             types.String `tfsdk:"id"`

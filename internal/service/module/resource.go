@@ -23,7 +23,7 @@ func (r *moduleResource) infrastructure(m model) runkit.Infrastructure {
 // ValidateConfig checks what is known. Terraform calls it again during the apply.
 func (*moduleResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok {
-		config.Attendance.Validate(runner.ModeApply, &resp.Diagnostics)
+		config.RunSettings.Validate(runner.ModeApply, &resp.Diagnostics)
 		config.Call.Validate(ctx, path.Empty(), &resp.Diagnostics)
 	}
 }
@@ -51,7 +51,7 @@ func (r *moduleResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	r.infrastructure(plan).PlanKeep(&resp.Diagnostics)
 	plan.Results = prior.Results
 	if plan.mayDiffer(ctx, prior.Keys) || loadHistory(ctx, req.Private).Diverged ||
-		runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) || r.plansToMoveCode(ctx, prior, req, resp) {
+		runkit.RerunDue(ctx, req.Private, prior.RecordSettings, plan.RecordSettings) || r.plansToMoveCode(ctx, prior, req, resp) {
 		plan.Results = unknownResults
 		r.infrastructure(plan).PlanClaim(&resp.Diagnostics)
 		plan.WarnOfPerson(ctx, r.Client, plan.WorkspaceID, &resp.Diagnostics)
@@ -71,7 +71,7 @@ func (r *moduleResource) Create(ctx context.Context, req resource.CreateRequest,
 	if !ok {
 		return
 	}
-	plan.Attendance = plan.Approved(ctx, req.Config, &resp.Diagnostics)
+	plan.RunSettings = plan.Approved(ctx, req.Config, &resp.Diagnostics)
 	if plan.Results, ok = r.run(ctx, plan, history{}, nil, "create", resp.Private, &resp.Diagnostics); ok {
 		plan.ID = types.StringValue("module-" + rand.Text()[:16])
 		tfkit.Save(ctx, &resp.State, nil, plan, &resp.Diagnostics)
@@ -87,7 +87,7 @@ func (r *moduleResource) Read(ctx context.Context, req resource.ReadRequest, res
 	result, ok := runkit.Refresh(ctx, r.Client, runkit.Record{
 		WorkspaceID: state.WorkspaceID.ValueString(), RunID: state.RunID.ValueString(), Status: state.Status.ValueString(),
 		CodeID: state.ConfigurationVersionID.ValueString(), Applies: true, HasOutputs: !state.Outputs.IsNull(),
-		Behaviour: state.Behaviour,
+		RecordSettings: state.RecordSettings,
 	}, resp)
 	if !ok {
 		return
@@ -107,7 +107,7 @@ func (r *moduleResource) Update(ctx context.Context, req resource.UpdateRequest,
 		return
 	}
 	if plan.RunID.IsUnknown() {
-		plan.Attendance = plan.Approved(ctx, req.Config, &resp.Diagnostics)
+		plan.RunSettings = plan.Approved(ctx, req.Config, &resp.Diagnostics)
 		past := loadHistory(ctx, req.Private)
 		if len(past.Names) == 0 {
 			past.Names = prior.Renamed(nil)
@@ -133,7 +133,7 @@ func (r *moduleResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	defer cancel()
 	r.leaveCodeInPlace(ctx, state, loadHistory(ctx, req.Private), &resp.Diagnostics)
 	if state.destroys() && !resp.Diagnostics.HasError() {
-		r.infrastructure(state).Destroy(ctx, state.Attendance, req, resp)
+		r.infrastructure(state).Destroy(ctx, state.RunSettings, req, resp)
 	}
 	if !resp.Diagnostics.HasError() {
 		runkit.Retire(ctx, r.Client, state.RunID.ValueString(), runner.Request{

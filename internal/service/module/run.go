@@ -51,7 +51,7 @@ func (r *moduleResource) run(
 
 // upload notes in past where it has put the code.
 func (r *moduleResource) upload(ctx context.Context, keys Keys, past *history) (runner.Uploaded, error) {
-	workspace, err := r.Client.WorkspaceStatus(ctx, keys.WorkspaceID.ValueString())
+	workspace, err := r.Client.Workspaces().Status(ctx, keys.WorkspaceID.ValueString())
 	if err != nil {
 		return runner.Uploaded{}, err
 	}

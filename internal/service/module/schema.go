@@ -52,7 +52,7 @@ func (*moduleResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 	name, _ := attributes["name"].(schema.StringAttribute)
 	name.Computed, name.Default = true, stringdefault.StaticString(rootmodule.DefaultName)
 	attributes["name"] = name
-	maps.Copy(attributes, runkit.BehaviourAttributes("create", "update", "delete"))
+	maps.Copy(attributes, runkit.SettingsAttributes("create", "update", "delete"))
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Runs a module in a workspace: it generates a root module, uploads it, runs it and returns its outputs. " +
 			"No argument replaces the resource, and no change or failure starts a destroy run. After a failed run, the next plan tries again.",

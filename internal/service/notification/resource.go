@@ -28,11 +28,11 @@ func (r *notificationResource) Create(ctx context.Context, req resource.CreateRe
 		TypeName: r.TypeName, Label: plan.label(),
 		LookAlikes: func() ([]string, error) { return r.lookAlikes(ctx, config) },
 		Make: func() (model, error) {
-			made, err := r.Client.CreateNotification(ctx, plan.WorkspaceID.ValueString(), plan.changeFrom(model{}, config))
+			made, err := r.Client.Notifications().Create(ctx, plan.WorkspaceID.ValueString(), plan.changeFrom(model{}, config))
 			return plan.observed(made), err
 		},
 		Adopt: func(id string) (before, after model, err error) {
-			found, err := r.Client.Notification(ctx, id)
+			found, err := r.Client.Notifications().Get(ctx, id)
 			// What the server does not show has to be sent.
 			before = plan.observed(found)
 			before.Token, before.TokenWOVersion, before.URLWOVersion = types.StringNull(), types.Int64Null(), types.Int64Null()
@@ -40,7 +40,7 @@ func (r *notificationResource) Create(ctx context.Context, req resource.CreateRe
 				before.URL = types.StringNull()
 			}
 			if change := plan.changeFrom(before, config); err == nil && !tfkit.IsEmpty(change) {
-				found, err = r.Client.UpdateNotification(api.WithSecrets(ctx, found.URL), id, change)
+				found, err = r.Client.Notifications().Update(api.WithSecrets(ctx, found.URL), id, change)
 			}
 			return before, plan.observed(found), err
 		},
@@ -53,7 +53,7 @@ func (r *notificationResource) lookAlikes(ctx context.Context, config model) (id
 	if r.Client.CreatedHere(workspaceID) {
 		return nil, nil
 	}
-	found, err := r.Client.NotificationsNamed(ctx, workspaceID, config.Name.ValueString(), config.DestinationType.ValueString())
+	found, err := r.Client.Notifications().Named(ctx, workspaceID, config.Name.ValueString(), config.DestinationType.ValueString())
 	for _, n := range found {
 		if n.URL == cmp.Or(config.URL.ValueString(), config.URLWO.ValueString()) {
 			ids = slices.Insert(ids, 0, n.ID)
@@ -69,7 +69,7 @@ func (r *notificationResource) Read(ctx context.Context, req resource.ReadReques
 	if !ok {
 		return
 	}
-	current, err := r.Client.RefreshNotification(hidingSecrets(ctx, state), state.WorkspaceID.ValueString(), state.ID.ValueString())
+	current, err := r.Client.Notifications().Refresh(hidingSecrets(ctx, state), state.WorkspaceID.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(current), &resp.Diagnostics)
 	}
@@ -83,7 +83,7 @@ func (r *notificationResource) Update(ctx context.Context, req resource.UpdateRe
 		return
 	}
 	if change := plan.changeFrom(prior, config); !tfkit.IsEmpty(change) {
-		updated, err := r.Client.UpdateNotification(hidingSecrets(ctx, config, prior), prior.ID.ValueString(), change)
+		updated, err := r.Client.Notifications().Update(hidingSecrets(ctx, config, prior), prior.ID.ValueString(), change)
 		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 			return
 		}
@@ -96,7 +96,7 @@ func (r *notificationResource) Update(ctx context.Context, req resource.UpdateRe
 func (r *notificationResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-			err := r.Client.DeleteNotification(hidingSecrets(ctx, state), state.WorkspaceID.ValueString(), state.ID.ValueString())
+			err := r.Client.Notifications().Delete(hidingSecrets(ctx, state), state.WorkspaceID.ValueString(), state.ID.ValueString())
 			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)
 		}
 	})
@@ -109,7 +109,7 @@ func (r *notificationResource) ImportState(ctx context.Context, req resource.Imp
 		tfkit.BadImportID(resp, id, form)
 		return
 	}
-	found, err := r.Client.Notification(ctx, id)
+	found, err := r.Client.Notifications().Get(ctx, id)
 	if err == nil && found.WorkspaceID == "" {
 		err = errors.New("it belongs to a team or a project, and this resource manages only those of workspaces")
 	}

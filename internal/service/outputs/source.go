@@ -38,7 +38,7 @@ var (
 // read fetches the outputs, and fills in whatever the configuration left out of s.
 func (s *Source) read(ctx context.Context, client *api.Client, reveal runner.Reveal, diags *diag.Diagnostics) (runner.Outputs, bool) {
 	lookup := tfkit.Lookup{ID: s.WorkspaceID, Name: s.Workspace, Organization: s.Organization}
-	w, ok := tfkit.Find(ctx, lookup, "workspace", client, diags, client.WorkspaceStatus, client.WorkspaceByName)
+	w, ok := tfkit.Find(ctx, lookup, "workspace", client, diags, client.Workspaces().Status, client.Workspaces().ByName)
 	if !ok {
 		return runner.Outputs{}, false
 	}

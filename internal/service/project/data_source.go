@@ -37,7 +37,7 @@ func (d *projectDataSource) Read(ctx context.Context, req datasource.ReadRequest
 	if !ok {
 		return
 	}
-	project, ok := tfkit.Find(ctx, m.Lookup, "project", d.Client, &resp.Diagnostics, d.Client.Project, d.Client.ProjectByName)
+	project, ok := tfkit.Find(ctx, m.Lookup, "project", d.Client, &resp.Diagnostics, d.Client.Projects().Get, d.Client.Projects().ByName)
 	if !ok {
 		return
 	}

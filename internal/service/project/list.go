@@ -20,7 +20,7 @@ func (l *projectList) List(ctx context.Context, req list.ListRequest, stream *li
 	if !ok {
 		return
 	}
-	stream.Results = tfkit.ListResults(ctx, req, "the projects of "+organization, l.Client.Projects(ctx, organization),
+	stream.Results = tfkit.ListResults(ctx, req, "the projects of "+organization, l.Client.Projects().List(ctx, organization),
 		func(project api.Project, m *model) string {
 			*m = m.observed(project, tfkit.OwnedTags{})
 			return project.Name

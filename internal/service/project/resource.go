@@ -45,14 +45,14 @@ func (r *projectResource) Create(ctx context.Context, req resource.CreateRequest
 			if tags := tfkit.StringsByKey(plan.Tags); len(tags) > 0 {
 				change.Tags = tags
 			}
-			project, err := r.Client.CreateProject(ctx, plan.Organization.ValueString(), change)
+			project, err := r.Client.Projects().Create(ctx, plan.Organization.ValueString(), change)
 			if err == nil && change.Tags != nil {
-				project.Tags, err = r.Client.ProjectTags(ctx, project.ID)
+				project.Tags, err = r.Client.Projects().Tags(ctx, project.ID)
 			}
 			return plan.observed(project, owned), err
 		},
 		Adopt: func(id string) (before, after model, err error) {
-			project, err := r.Client.Project(ctx, id)
+			project, err := r.Client.Projects().Get(ctx, id)
 			if before = plan.observed(project, owned); err == nil {
 				project, err = r.update(ctx, plan, before, tfkit.OwnedTags{})
 			}
@@ -67,7 +67,7 @@ func (r *projectResource) Read(ctx context.Context, req resource.ReadRequest, re
 	if !ok {
 		return
 	}
-	project, err := r.Client.RefreshProject(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	project, err := r.Client.Projects().Refresh(ctx, state.Organization.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(project, tfkit.LoadOwnedTags(ctx, req.Private)), &resp.Diagnostics)
 	}
@@ -101,7 +101,7 @@ func (r *projectResource) update(ctx context.Context, plan, prior model, owned t
 	id, change := prior.ID.ValueString(), plan.changeFrom(prior)
 	tags := api.Tags{Direct: tfkit.StringsByKey(plan.Tags)}
 	if plan.tagsMayChange(prior) {
-		current, err := r.Client.ProjectTags(ctx, id)
+		current, err := r.Client.Projects().Tags(ctx, id)
 		if err != nil {
 			return api.Project{}, err
 		}
@@ -113,12 +113,12 @@ func (r *projectResource) update(ctx context.Context, plan, prior model, owned t
 		}
 	}
 	if tfkit.IsEmpty(change) {
-		return r.Client.Project(ctx, id)
+		return r.Client.Projects().Get(ctx, id)
 	}
 
-	project, err := r.Client.UpdateProject(ctx, id, change)
+	project, err := r.Client.Projects().Update(ctx, id, change)
 	if err == nil && change.Tags != nil {
-		tags, err = r.Client.ProjectTags(ctx, id)
+		tags, err = r.Client.Projects().Tags(ctx, id)
 	}
 	project.Tags = tags
 	return project, err
@@ -130,7 +130,7 @@ func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest
 		if !ok || state.DeletionPolicy.ValueString() == "retain" {
 			return
 		}
-		err := r.Client.DeleteProject(ctx, state.Organization.ValueString(), state.ID.ValueString())
+		err := r.Client.Projects().Delete(ctx, state.Organization.ValueString(), state.ID.ValueString())
 		if errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrConflict) || errors.Is(err, api.ErrForbidden) {
 			err = fmt.Errorf("%w.\n\nA project must be empty, and the default project cannot be deleted. If its workspaces move elsewhere in this apply, "+
 				`give the project create_before_destroy, so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err)
@@ -141,7 +141,7 @@ func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest
 
 func (r *projectResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	tfkit.ImportByIDOrName(ctx, req, resp, "prj-", func(organization, name string) (string, error) {
-		project, err := r.Client.ProjectByName(ctx, organization, name)
+		project, err := r.Client.Projects().ByName(ctx, organization, name)
 		return project.ID, err
 	})
 }

@@ -63,7 +63,7 @@ func (d *healthDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if diags.HasError() || tfkit.Failed(diags, "find", "workspace "+health.name(), err) {
 		return
 	}
-	result, err := d.Client.CurrentAssessment(ctx, w)
+	result, err := d.Client.Assessments().Current(ctx, w)
 	if tfkit.Failed(diags, "read the health of", "workspace "+w.Name, err) {
 		return
 	}
@@ -100,7 +100,7 @@ func (d *healthDataSource) nameFindings(ctx context.Context, w api.Workspace, re
 		err      error
 	)
 	if statusOf(result) != statusHealthy {
-		document, err = d.Client.AssessmentJSON(ctx, result.ID)
+		document, err = d.Client.Assessments().PlanJSON(ctx, result.ID)
 	}
 	if api.IsUnavailable(err) {
 		diags.AddWarning("Cannot name what is unhealthy in "+w.Name, "The counts are set, but drifted and failed_checks are null. "+

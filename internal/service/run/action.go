@@ -18,11 +18,11 @@ type runAction struct{ tfkit.Action[*api.Client] }
 
 type actionModel struct {
 	Work
-	runkit.Attendance
+	runkit.RunSettings
 }
 
 func (*runAction) Schema(_ context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
-	attributes := runkit.BehaviourAttributes("invoke")
+	attributes := runkit.SettingsAttributes("invoke")
 	delete(attributes, "rerun_after")
 	delete(attributes, "on_drift")
 	maps.Copy(attributes, workAttributes(""))
@@ -59,7 +59,7 @@ func forAction(attributes map[string]schema.Attribute) map[string]actionschema.A
 
 func (*runAction) ValidateConfig(ctx context.Context, req action.ValidateConfigRequest, resp *action.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[actionModel](ctx, req.Config, &resp.Diagnostics); ok {
-		config.validate(config.Attendance, &resp.Diagnostics)
+		config.validate(config.RunSettings, &resp.Diagnostics)
 	}
 }
 
@@ -72,8 +72,8 @@ func (a *runAction) ModifyPlan(ctx context.Context, req action.ModifyPlanRequest
 func (a *runAction) Invoke(ctx context.Context, req action.InvokeRequest, resp *action.InvokeResponse) {
 	config, _ := tfkit.Load[actionModel](ctx, req.Config, &resp.Diagnostics)
 	// Values that were unknown have not been checked yet.
-	config.validate(config.Attendance, &resp.Diagnostics)
-	request, ok := config.request(ctx, config.Attendance, &resp.Diagnostics)
+	config.validate(config.RunSettings, &resp.Diagnostics)
+	request, ok := config.request(ctx, config.RunSettings, &resp.Diagnostics)
 	if !ok {
 		return
 	}

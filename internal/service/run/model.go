@@ -42,16 +42,16 @@ type Outcome struct {
 
 type model struct {
 	Work
-	runkit.Behaviour
+	runkit.RecordSettings
 	Outcome
 
 	Revision types.String `tfsdk:"revision"`
 	Triggers types.Map    `tfsdk:"triggers"`
 }
 
-func (w Work) validate(attendance runkit.Attendance, diags *diag.Diagnostics) {
+func (w Work) validate(settings runkit.RunSettings, diags *diag.Diagnostics) {
 	mode := runner.Mode(w.Type.ValueString())
-	attendance.Validate(mode, diags)
+	settings.Validate(mode, diags)
 	if w.Type.IsUnknown() {
 		return
 	}
@@ -74,13 +74,13 @@ func (w Work) applies() bool { return w.Type.ValueString() == string(runner.Mode
 func (w Work) onlyPlans() bool { return w.Type.ValueString() == string(runner.ModePlan) }
 
 // request needs every argument to be known.
-func (w Work) request(ctx context.Context, attendance runkit.Attendance, diags *diag.Diagnostics) (runner.Request, bool) {
+func (w Work) request(ctx context.Context, settings runkit.RunSettings, diags *diag.Diagnostics) (runner.Request, bool) {
 	variables, err := runkit.Literals(ctx, w.Variables)
 	if err != nil {
 		diags.AddAttributeError(path.Root("variables"), "Invalid variables", tfkit.Sentence(err))
 	}
 	return runner.Request{
-		Behaviour:              attendance.Options(),
+		Behaviour:              settings.Options(),
 		WorkspaceID:            w.WorkspaceID.ValueString(),
 		ConfigurationVersionID: w.ConfigurationVersionID.ValueString(),
 		Mode:                   runner.Mode(w.Type.ValueString()),
@@ -94,7 +94,7 @@ func (w Work) request(ctx context.Context, attendance runkit.Attendance, diags *
 
 // keyedRequest adds the keys that the server never sees. They also tell this run from an action's.
 func (m model) keyedRequest(ctx context.Context, diags *diag.Diagnostics) (runner.Request, bool) {
-	request, ok := m.request(ctx, m.Attendance, diags)
+	request, ok := m.request(ctx, m.RunSettings, diags)
 	request.MaxAge = m.MaxAge()
 	request.Keys = map[string]string{"revision": m.Revision.ValueString()}
 	for name, value := range tfkit.StringsByKey(m.Triggers) {

@@ -55,7 +55,7 @@ func (r *runResource) planUpdate(ctx context.Context, req resource.ModifyPlanReq
 		return
 	}
 	changed := plan.changedKeys(ctx, prior)
-	if runkit.RerunDue(ctx, req.Private, prior.Behaviour, plan.Behaviour) || runkit.UnseenRun(ctx, req.Private) != "" {
+	if runkit.RerunDue(ctx, req.Private, prior.RecordSettings, plan.RecordSettings) || runkit.UnseenRun(ctx, req.Private) != "" {
 		changed = append(changed, "id")
 	} else if len(changed) > 0 && awaitsKeys(ctx, req.Private) && !slices.Contains(changed, "workspace_id") {
 		resp.Diagnostics.AddWarning("No run will start for these keys", "Run "+prior.ID.ValueString()+" was imported or moved, so it takes on "+

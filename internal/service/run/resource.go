@@ -23,13 +23,13 @@ func (r *runResource) infrastructure(m model) runkit.Infrastructure {
 
 func (*runResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok {
-		config.validate(config.Attendance, &resp.Diagnostics)
+		config.validate(config.RunSettings, &resp.Diagnostics)
 	}
 }
 
 func (r *runResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, _ := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
-	plan.Attendance = plan.Approved(ctx, req.Config, &resp.Diagnostics)
+	plan.RunSettings = plan.Approved(ctx, req.Config, &resp.Diagnostics)
 	request, ok := plan.keyedRequest(ctx, &resp.Diagnostics)
 	if !ok {
 		return
@@ -60,7 +60,7 @@ func (r *runResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 	result, ok := runkit.Refresh(ctx, r.Client, runkit.Record{
 		WorkspaceID: state.WorkspaceID.ValueString(), RunID: state.ID.ValueString(), Status: state.Status.ValueString(),
 		CodeID: state.ConfigurationVersionID.ValueString(), Applies: state.applies(), HasOutputs: !state.Outputs.IsNull(),
-		Behaviour: state.Behaviour,
+		RecordSettings: state.RecordSettings,
 	}, resp)
 	if !ok {
 		return

@@ -78,7 +78,7 @@ func (*runResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *re
 		},
 	}
 	maps.Copy(attributes, workAttributes(isKey))
-	maps.Copy(attributes, runkit.BehaviourAttributes("create"))
+	maps.Copy(attributes, runkit.SettingsAttributes("create"))
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "The record of one run. A changed key replaces it, which starts exactly one new run; so does a key that is " +
 			"unknown at plan time, even if it turns out unchanged. Other arguments change in place. Deleting it destroys nothing.",

@@ -33,7 +33,7 @@ func (r *runResource) ImportState(ctx context.Context, req resource.ImportStateR
 		tfkit.BadImportID(resp, given, forms...)
 		return
 	}
-	run, err := r.Client.Run(ctx, match[1])
+	run, err := r.Client.Runs().Get(ctx, match[1])
 	if err == nil && run.Destroy && !run.PlanOnly {
 		err = errors.New("it is a destroy run, which hcptf_run does not record; see hcptf_teardown")
 	}

@@ -95,14 +95,14 @@ func (r *attachmentResource) Create(ctx context.Context, req resource.CreateRequ
 	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[attachmentModel]{
 		TypeName: r.TypeName, Label: plan.label(), ImportPrefix: workspaceID + "/",
 		Make: func() (attachmentModel, error) {
-			task, err := r.Client.CreateWorkspaceTask(ctx, workspaceID, plan.TaskID.ValueString(), plan.changeFrom(attachmentModel{}))
+			task, err := r.Client.WorkspaceTasks().Create(ctx, workspaceID, plan.TaskID.ValueString(), plan.changeFrom(attachmentModel{}))
 			return plan.observed(task), err
 		},
 		Adopt: func(id string) (before, after attachmentModel, err error) {
-			task, err := r.Client.WorkspaceTask(ctx, workspaceID, id)
+			task, err := r.Client.WorkspaceTasks().Get(ctx, workspaceID, id)
 			before = plan.observed(task)
 			if change := plan.changeFrom(before); err == nil && !tfkit.IsEmpty(change) {
-				task, err = r.Client.UpdateWorkspaceTask(ctx, workspaceID, id, change)
+				task, err = r.Client.WorkspaceTasks().Update(ctx, workspaceID, id, change)
 			}
 			return before, plan.observed(task), err
 		},
@@ -114,7 +114,7 @@ func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest,
 	if !ok {
 		return
 	}
-	task, err := r.Client.RefreshWorkspaceTask(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
+	task, err := r.Client.WorkspaceTasks().Refresh(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(task), &resp.Diagnostics)
 	}
@@ -127,7 +127,7 @@ func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequ
 		return
 	}
 	if change := plan.changeFrom(prior); !tfkit.IsEmpty(change) {
-		task, err := r.Client.UpdateWorkspaceTask(ctx, prior.WorkspaceID.ValueString(), prior.ID.ValueString(), change)
+		task, err := r.Client.WorkspaceTasks().Update(ctx, prior.WorkspaceID.ValueString(), prior.ID.ValueString(), change)
 		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 			return
 		}
@@ -140,7 +140,7 @@ func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequ
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "detach", state.label(), r.Client.DeleteWorkspaceTask(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "detach", state.label(), r.Client.WorkspaceTasks().Delete(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }
@@ -165,14 +165,14 @@ func (r *attachmentResource) ImportState(ctx context.Context, req resource.Impor
 }
 
 func (r *attachmentResource) find(ctx context.Context, organization, workspace, taskName string) (workspaceID, id string, err error) {
-	if workspaceID, err = r.Client.WorkspaceID(ctx, organization, workspace); err != nil {
+	if workspaceID, err = r.Client.Workspaces().ID(ctx, organization, workspace); err != nil {
 		return "", "", err
 	}
-	task, err := r.Client.RunTaskByName(ctx, organization, taskName)
+	task, err := r.Client.RunTasks().ByName(ctx, organization, taskName)
 	if err != nil {
 		return "", "", err
 	}
-	attached, err := r.Client.AttachmentsOfTask(ctx, workspaceID, task.ID)
+	attached, err := r.Client.WorkspaceTasks().OfTask(ctx, workspaceID, task.ID)
 	if len(attached) == 0 {
 		return "", "", cmp.Or(err, fmt.Errorf("the run task %q is not attached to the workspace %q", taskName, workspace))
 	}

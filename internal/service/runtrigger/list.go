@@ -44,9 +44,9 @@ func (l *triggerList) List(ctx context.Context, req list.ListRequest, stream *li
 	if !ok {
 		return
 	}
-	triggers := l.Client.OrganizationRunTriggers(ctx, organization, api.WorkspaceFilter{ProjectID: q.ProjectID.ValueString()})
+	triggers := l.Client.RunTriggers().InOrganization(ctx, organization, api.WorkspaceFilter{ProjectID: q.ProjectID.ValueString()})
 	if !q.WorkspaceID.IsNull() {
-		triggers = l.Client.RunTriggers(ctx, q.WorkspaceID.ValueString(), api.Inbound)
+		triggers = l.Client.RunTriggers().List(ctx, q.WorkspaceID.ValueString(), api.Inbound)
 	}
 	stream.Results = tfkit.ListResults(ctx, req, "the run triggers of "+cmp.Or(q.WorkspaceID.ValueString(), organization), triggers,
 		func(t api.RunTrigger, m *model) string {

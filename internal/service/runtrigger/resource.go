@@ -69,7 +69,7 @@ func (r *triggerResource) Create(ctx context.Context, req resource.CreateRequest
 	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
 		TypeName: typeName, Label: plan.label(),
 		Make: func() (model, error) {
-			trigger, err := r.Client.CreateRunTrigger(ctx, plan.WorkspaceID.ValueString(), plan.SourceableID.ValueString())
+			trigger, err := r.Client.RunTriggers().Create(ctx, plan.WorkspaceID.ValueString(), plan.SourceableID.ValueString())
 			return plan.observed(trigger), err
 		},
 		Adopt: func(id string) (before, after model, err error) {
@@ -85,7 +85,7 @@ func (r *triggerResource) Read(ctx context.Context, req resource.ReadRequest, re
 	if !ok {
 		return
 	}
-	trigger, err := r.Client.RefreshRunTrigger(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
+	trigger, err := r.Client.RunTriggers().Refresh(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(trigger), &resp.Diagnostics)
 	}
@@ -99,7 +99,7 @@ func (*triggerResource) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *triggerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteRunTrigger(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.RunTriggers().Delete(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }

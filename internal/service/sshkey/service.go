@@ -31,7 +31,7 @@ func (d *keyDataSource) Read(ctx context.Context, req datasource.ReadRequest, re
 	if !ok {
 		return
 	}
-	if key, ok := tfkit.Find(ctx, m, "SSH key", d.Client, &resp.Diagnostics, d.Client.SSHKey, d.Client.SSHKeyByName); ok {
+	if key, ok := tfkit.Find(ctx, m, "SSH key", d.Client, &resp.Diagnostics, d.Client.SSHKeys().Get, d.Client.SSHKeys().ByName); ok {
 		m.Found(key.ID, key.Name, key.Organization)
 		tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
 	}

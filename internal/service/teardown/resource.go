@@ -82,7 +82,7 @@ func (r *teardownResource) claim(ctx context.Context, planned tfsdk.Plan) {
 // Read forgets the teardown of a workspace that is gone.
 func (r *teardownResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-		_, err := r.Client.RefreshWorkspace(ctx, "", state.WorkspaceID.ValueString())
+		_, err := r.Client.Workspaces().Refresh(ctx, "", state.WorkspaceID.ValueString())
 		tfkit.Refreshed(ctx, resp, "workspace "+state.WorkspaceID.ValueString(), err)
 	}
 }
@@ -94,7 +94,7 @@ func (r *teardownResource) Update(ctx context.Context, req resource.UpdateReques
 
 func (r *teardownResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-		r.infrastructure(state).Destroy(ctx, runkit.Attendance{
+		r.infrastructure(state).Destroy(ctx, runkit.RunSettings{
 			Message: types.StringValue("Destroying, as hcptf_teardown was deleted"), WhenBlocked: state.WhenBlocked, Timeouts: state.Timeouts,
 		}, req, resp)
 	}

@@ -67,7 +67,7 @@ func (r *variableResource) ImportState(ctx context.Context, req resource.ImportS
 	}
 
 	if l.ownerID == "" {
-		workspace, err := r.Client.WorkspaceByName(ctx, l.organization, l.workspace)
+		workspace, err := r.Client.Workspaces().ByName(ctx, l.organization, l.workspace)
 		if tfkit.ImportFailed(resp, given, err, importForms...) {
 			return
 		}
@@ -75,7 +75,7 @@ func (r *variableResource) ImportState(ctx context.Context, req resource.ImportS
 	}
 	m := ownedBy(l.ownerID, model{})
 	if l.id == "" {
-		variable, err := r.Client.VariableByKey(ctx, m.owner(), l.category, l.key)
+		variable, err := r.Client.Variables().ByKey(ctx, m.owner(), l.category, l.key)
 		if tfkit.ImportFailed(resp, given, err, importForms...) {
 			return
 		}

@@ -42,14 +42,14 @@ func (l *variableList) List(ctx context.Context, req list.ListRequest, stream *l
 		return
 	}
 	if ownerID := cmp.Or(q.WorkspaceID.ValueString(), q.VariableSetID.ValueString()); ownerID != "" {
-		variables := l.Client.Variables(ctx, ownedBy(ownerID, model{}).owner())
+		variables := l.Client.Variables().List(ctx, ownedBy(ownerID, model{}).owner())
 		stream.Results = tfkit.ListResults(ctx, req, "the variables of "+ownerID, variables, func(v api.Variable, m *model) string {
 			*m = ownedBy(ownerID, m.observed(v))
 			return v.Category + "/" + v.Key
 		})
 		return
 	}
-	variables := l.Client.WorkspaceVariables(ctx, organization, api.WorkspaceFilter{ProjectID: q.ProjectID.ValueString()})
+	variables := l.Client.Variables().InOrganization(ctx, organization, api.WorkspaceFilter{ProjectID: q.ProjectID.ValueString()})
 	stream.Results = tfkit.ListResults(ctx, req, "the variables of "+organization, variables, func(v api.WorkspaceVariable, m *model) string {
 		*m = ownedBy(v.Workspace.ID, m.observed(v.Variable))
 		return v.Workspace.Name + "/" + v.Category + "/" + v.Key

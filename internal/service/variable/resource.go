@@ -30,11 +30,11 @@ func (r *variableResource) Create(ctx context.Context, req resource.CreateReques
 	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
 		TypeName: typeName, Label: plan.label(), ImportPrefix: plan.ownerID() + "/",
 		Make: func() (model, error) {
-			variable, err := r.Client.CreateVariable(ctx, plan.owner(), plan.changeFrom(model{}, config))
+			variable, err := r.Client.Variables().Create(ctx, plan.owner(), plan.changeFrom(model{}, config))
 			return plan.observed(variable), err
 		},
 		Adopt: func(id string) (before, after model, err error) {
-			variable, err := r.Client.Variable(ctx, plan.owner(), id)
+			variable, err := r.Client.Variables().Get(ctx, plan.owner(), id)
 			before = plan.observed(variable).withoutHiddenValue()
 			if change := plan.changeFrom(before, config); err == nil && !tfkit.IsEmpty(change) {
 				variable, err = r.update(ctx, before, change)
@@ -49,7 +49,7 @@ func (r *variableResource) Read(ctx context.Context, req resource.ReadRequest, r
 	if !ok {
 		return
 	}
-	variable, err := r.Client.RefreshVariable(ctx, state.owner(), state.ID.ValueString())
+	variable, err := r.Client.Variables().Refresh(ctx, state.owner(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.refreshed(variable), &resp.Diagnostics)
 	}
@@ -89,12 +89,12 @@ func (r *variableResource) wouldMaskEdit(ctx context.Context, prior, plan model,
 	if change.Value != nil || !plan.hidesValue() {
 		return false, nil
 	}
-	current, err := r.Client.Variable(ctx, prior.owner(), prior.ID.ValueString())
+	current, err := r.Client.Variables().Get(ctx, prior.owner(), prior.ID.ValueString())
 	return prior.editedSince(current), err
 }
 
 func (r *variableResource) update(ctx context.Context, prior model, change api.VariableChange) (api.Variable, error) {
-	variable, err := r.Client.UpdateVariable(ctx, prior.owner(), prior.ID.ValueString(), change)
+	variable, err := r.Client.Variables().Update(ctx, prior.owner(), prior.ID.ValueString(), change)
 	change.Value = nil
 	if (errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrServer)) && prior.Sensitive.ValueBool() && !tfkit.IsEmpty(change) {
 		err = fmt.Errorf("%w.\n\nThe variable is sensitive, and this server may let only its value change. "+
@@ -106,7 +106,7 @@ func (r *variableResource) update(ctx context.Context, prior model, change api.V
 func (r *variableResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariable(ctx, state.owner(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.Variables().Delete(ctx, state.owner(), state.ID.ValueString()))
 		}
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-type targetFinder func(client *api.Client, ctx context.Context, organization, name string) (id string, err error)
+type targetFinder func(ctx context.Context, client *api.Client, organization, name string) (id string, err error)
 
 // attachment is the resource that applies a set to a target, which is "workspace" or "project".
 func attachment(target, prefix, reach string, findTarget targetFinder) tfkit.Link[*api.Client] {
@@ -20,17 +20,15 @@ func attachment(target, prefix, reach string, findTarget targetFinder) tfkit.Lin
 		First:       tfkit.LinkEnd{Name: target + "_id", Description: "ID of the " + target + ".", Prefix: prefix},
 		Second:      tfkit.LinkEnd{Name: "variable_set_id", Description: "ID of the variable set.", Prefix: "varset-"},
 
-		Add:     (*api.Client).AttachVariableSet,
-		Refresh: (*api.Client).RefreshVariableSetAttachment,
-		Remove:  (*api.Client).DetachVariableSet,
+		Calls: func(client *api.Client) tfkit.LinkCalls { return client.VariableSetAttachments() },
 
 		NamedForm: "ORGANIZATION/" + strings.ToUpper(target) + "/VARIABLE_SET",
 		Find: func(ctx context.Context, client *api.Client, organization, targetName, setName string) (string, string, error) {
-			targetID, err := findTarget(client, ctx, organization, targetName)
+			targetID, err := findTarget(ctx, client, organization, targetName)
 			if err != nil {
 				return "", "", err
 			}
-			set, err := client.VariableSetByName(ctx, organization, setName)
+			set, err := client.VariableSets().ByName(ctx, organization, setName)
 			return targetID, set.ID, err
 		},
 		MovedFrom: "tfe_" + target + "_variable_set",

@@ -60,11 +60,11 @@ func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, re
 	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[setModel]{
 		TypeName: setType, Label: plan.label(),
 		Make: func() (setModel, error) {
-			set, err := r.Client.CreateVariableSet(ctx, plan.Organization.ValueString(), plan.changeFrom(setModel{}))
+			set, err := r.Client.VariableSets().Create(ctx, plan.Organization.ValueString(), plan.changeFrom(setModel{}))
 			return plan.observed(set), err
 		},
 		Adopt: func(id string) (before, after setModel, err error) {
-			set, err := r.Client.VariableSet(ctx, id)
+			set, err := r.Client.VariableSets().Get(ctx, id)
 			switch before = plan.observed(set); {
 			case err != nil:
 			case plan.ParentProjectID.Equal(before.ParentProjectID):
@@ -86,7 +86,7 @@ func (r *setResource) write(ctx context.Context, plan, prior setModel) (setModel
 		plan.ID, plan.settings = prior.ID, prior.settings
 		return plan, nil
 	}
-	set, err := r.Client.UpdateVariableSet(ctx, prior.ID.ValueString(), change)
+	set, err := r.Client.VariableSets().Update(ctx, prior.ID.ValueString(), change)
 	return plan.observed(set), err
 }
 
@@ -95,7 +95,7 @@ func (r *setResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 	if !ok {
 		return
 	}
-	set, err := r.Client.RefreshVariableSet(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	set, err := r.Client.VariableSets().Refresh(ctx, state.Organization.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(set), &resp.Diagnostics)
 	}
@@ -116,14 +116,14 @@ func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, re
 func (r *setResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.DeleteVariableSet(ctx, state.Organization.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.VariableSets().Delete(ctx, state.Organization.ValueString(), state.ID.ValueString()))
 		}
 	})
 }
 
 func (r *setResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	tfkit.ImportByIDOrName(ctx, req, resp, "varset-", func(organization, name string) (string, error) {
-		set, err := r.Client.VariableSetByName(ctx, organization, name)
+		set, err := r.Client.VariableSets().ByName(ctx, organization, name)
 		return set.ID, err
 	})
 }

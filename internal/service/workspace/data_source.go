@@ -66,12 +66,12 @@ func (d *workspaceDataSource) Read(ctx context.Context, req datasource.ReadReque
 	if !ok {
 		return
 	}
-	w, ok := tfkit.Find(ctx, m.Lookup, "workspace", d.Client, &resp.Diagnostics, d.Client.Workspace, d.Client.WorkspaceByName)
+	w, ok := tfkit.Find(ctx, m.Lookup, "workspace", d.Client, &resp.Diagnostics, d.Client.Workspaces().Get, d.Client.Workspaces().ByName)
 	if !ok {
 		return
 	}
 	m.Found(w.ID, w.Name, w.Organization)
-	m.HTMLURL = types.StringValue(d.Client.WorkspaceURL(w))
+	m.HTMLURL = types.StringValue(d.Client.Workspaces().URL(w))
 	m.Description = types.StringValue(w.Description)
 	m.ProjectID = tfkit.NullIfBlank(w.ProjectID)
 	m.TerraformVersion = types.StringValue(w.TerraformVersion)

@@ -22,9 +22,9 @@ func (r *workspaceResource) Delete(ctx context.Context, req resource.DeleteReque
 }
 
 func (r *workspaceResource) remove(ctx context.Context, state model, diags *diag.Diagnostics) {
-	remove := r.Client.SafeDeleteWorkspace
+	remove := r.Client.Workspaces().SafeDelete
 	if state.DeletionPolicy.ValueString() == "force" {
-		remove = r.Client.ForceDeleteWorkspace
+		remove = r.Client.Workspaces().ForceDelete
 	}
 	err := remove(ctx, state.Organization.ValueString(), state.ID.ValueString())
 	switch {
@@ -36,7 +36,7 @@ func (r *workspaceResource) remove(ctx context.Context, state model, diags *diag
 		err = fmt.Errorf("%w.\n\nDestroy its resources first, for example with hcptf_teardown. Or apply deletion_policy = "+
 			`"force" to delete the workspace and leave them unmanaged, or "retain" to keep the workspace`, err)
 	case err == nil && state.needsGrant():
-		if err := r.Client.SetAgentPoolAccess(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString(), false); err != nil {
+		if err := r.Client.AgentPools().SetAccess(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString(), false); err != nil {
 			diags.AddWarning("The agent pool may still list "+state.label(), "The workspace is deleted. "+tfkit.Sentence(err))
 		}
 	}
@@ -50,7 +50,7 @@ func (r *workspaceResource) warnOfResources(ctx context.Context, state model, di
 		return
 	}
 	// Without an answer there is no warning, and the delete reports the fault.
-	workspace, _ := r.Client.RefreshWorkspace(ctx, state.Organization.ValueString(), id)
+	workspace, _ := r.Client.Workspaces().Refresh(ctx, state.Organization.ValueString(), id)
 	if workspace.ResourceCount == 0 || runkit.WillBeEmptied(ctx, r.Client, id) {
 		return
 	}

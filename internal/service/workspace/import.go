@@ -31,7 +31,7 @@ func (r *workspaceResource) ImportState(ctx context.Context, req resource.Import
 		tfkit.ImportFailed(resp, given, fmt.Errorf("the address is on %s, but the provider is configured for %s", host, r.Client.Hostname()), importForms...)
 		return
 	}
-	workspace, err := r.Client.WorkspaceByName(ctx, organization, name)
+	workspace, err := r.Client.Workspaces().ByName(ctx, organization, name)
 	if !tfkit.ImportFailed(resp, given, err, importForms...) {
 		tfkit.Imported(ctx, resp, map[string]string{"id": workspace.ID, "organization": workspace.Organization})
 	}

@@ -71,7 +71,7 @@ func (m model) observed(client *api.Client, w api.Workspace) model {
 	m.ID = types.StringValue(w.ID)
 	m.Organization = tfkit.SameName(m.Organization, w.Organization)
 	m.Name = types.StringValue(w.Name)
-	m.HTMLURL = types.StringValue(client.WorkspaceURL(w))
+	m.HTMLURL = types.StringValue(client.Workspaces().URL(w))
 	m.Description = types.StringValue(w.Description)
 	m.ProjectID = tfkit.NullIfBlank(w.ProjectID)
 	m.SSHKeyID = tfkit.KeepBlank(m.SSHKeyID, w.SSHKeyID)

@@ -32,7 +32,7 @@ func (r *workspaceResource) Create(ctx context.Context, req resource.CreateReque
 		},
 		Adopt: func(id string) (before, after model, err error) {
 			w := write{client: r.Client, config: config, plan: plan}
-			workspace, err := r.Client.Workspace(ctx, id)
+			workspace, err := r.Client.Workspaces().Get(ctx, id)
 			if err != nil {
 				return before, after, err
 			}
@@ -52,13 +52,13 @@ func (r *workspaceResource) Read(ctx context.Context, req resource.ReadRequest, 
 	if !ok {
 		return
 	}
-	workspace, err := r.Client.RefreshWorkspace(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	workspace, err := r.Client.Workspaces().Refresh(ctx, state.Organization.ValueString(), state.ID.ValueString())
 	if !tfkit.Refreshed(ctx, resp, state.label(), err) {
 		return
 	}
 	state = state.observed(r.Client, workspace).withTags(workspace, tfkit.LoadOwnedTags(ctx, req.Private))
 	if state.needsGrant() {
-		pool, err := r.Client.RefreshAgentPool(ctx, state.Organization.ValueString(), state.AgentPoolID.ValueString())
+		pool, err := r.Client.AgentPools().Refresh(ctx, state.Organization.ValueString(), state.AgentPoolID.ValueString())
 		if !api.IsGone(err) && tfkit.Failed(&resp.Diagnostics, "read", "the agent pool of "+state.label(), err) {
 			return
 		}
@@ -82,7 +82,7 @@ func (r *workspaceResource) Update(ctx context.Context, req resource.UpdateReque
 	if !w.seen && req.Plan.Raw.IsFullyKnown() {
 		w.current = plan
 	} else if !w.seen {
-		workspace, err := r.Client.Workspace(ctx, prior.ID.ValueString())
+		workspace, err := r.Client.Workspaces().Get(ctx, prior.ID.ValueString())
 		if tfkit.Failed(&resp.Diagnostics, "read", prior.label(), err) {
 			return
 		}

@@ -58,7 +58,7 @@ func (l *workspaceList) List(ctx context.Context, req list.ListRequest, stream *
 	if !ok {
 		return
 	}
-	stream.Results = tfkit.ListResults(ctx, req, "the workspaces of "+organization, l.Client.Workspaces(ctx, organization, query.forAPI()),
+	stream.Results = tfkit.ListResults(ctx, req, "the workspaces of "+organization, l.Client.Workspaces().List(ctx, organization, query.forAPI()),
 		func(workspace api.Workspace, m *model) string {
 			*m = m.observed(l.Client, workspace).withTags(workspace, tfkit.OwnedTags{})
 			return workspace.Name
@@ -98,7 +98,7 @@ func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 		return
 	}
 	ids, names := map[string]string{}, []string{}
-	for workspace, err := range d.Client.Workspaces(ctx, organization, m.forAPI()) {
+	for workspace, err := range d.Client.Workspaces().List(ctx, organization, m.forAPI()) {
 		if tfkit.Failed(&resp.Diagnostics, "list", "the workspaces of "+organization, err) {
 			return
 		}

@@ -30,14 +30,14 @@ type write struct {
 // create makes the workspace. After an error, current has its ID if it exists.
 func (w *write) create(ctx context.Context) error {
 	creation := w.plan.creation()
-	workspace, err := w.client.CreateWorkspace(ctx, w.plan.Organization.ValueString(), creation)
+	workspace, err := w.client.Workspaces().Create(ctx, w.plan.Organization.ValueString(), creation)
 	switch {
 	case err != nil:
 		return w.explainPool(ctx, creation, err)
 	case creation.Tags != nil || len(creation.TagNames) > 0:
-		workspace.Tags, err = w.client.WorkspaceTags(ctx, workspace.ID)
+		workspace.Tags, err = w.client.Workspaces().Tags(ctx, workspace.ID)
 	default:
-		workspace.Tags, err = w.client.InheritedTags(ctx, workspace)
+		workspace.Tags, err = w.client.Workspaces().InheritedTags(ctx, workspace)
 	}
 	if w.seeWithTags(workspace); err != nil {
 		return err
@@ -68,7 +68,7 @@ func (w *write) run(ctx context.Context) error {
 	poolID, priorPoolID := w.plan.AgentPoolID.ValueString(), prior.AgentPoolID.ValueString()
 
 	if w.plan.needsGrant() && (poolID != priorPoolID || !prior.GrantAgentPoolAccess.ValueBool()) {
-		if err := w.client.SetAgentPoolAccess(ctx, poolID, id, true); err != nil {
+		if err := w.client.AgentPools().SetAccess(ctx, poolID, id, true); err != nil {
 			return fmt.Errorf("granting it access to %s: %w", poolID, err)
 		}
 	}
@@ -81,7 +81,7 @@ func (w *write) run(ctx context.Context) error {
 		return err
 	}
 	if keyID := tfkit.ChangedString(w.plan.SSHKeyID, prior.SSHKeyID); keyID != nil {
-		if err := w.see(w.client.SetWorkspaceSSHKey(ctx, id, *keyID)); err != nil {
+		if err := w.see(w.client.Workspaces().SetSSHKey(ctx, id, *keyID)); err != nil {
 			return fmt.Errorf("setting ssh_key_id: %w", err)
 		}
 	}
@@ -91,7 +91,7 @@ func (w *write) run(ctx context.Context) error {
 		}
 	}
 	if prior.needsGrant() && poolID != priorPoolID {
-		if err := w.client.SetAgentPoolAccess(ctx, priorPoolID, id, false); err != nil {
+		if err := w.client.AgentPools().SetAccess(ctx, priorPoolID, id, false); err != nil {
 			return fmt.Errorf("taking it off the allowed list of %s: %w", priorPoolID, err)
 		}
 	}
@@ -132,10 +132,10 @@ func (w *write) settings(ctx context.Context) error {
 		if tfkit.IsEmpty(change) || reflect.DeepEqual(change, sent) {
 			break
 		}
-		workspace, err := w.client.UpdateWorkspace(ctx, id, change)
+		workspace, err := w.client.Workspaces().Update(ctx, id, change)
 		inherits := change.SettingOverwrites != nil && !change.SettingOverwrites.ExecutionMode
 		if err == nil && inherits && !workspace.CanInherit() {
-			workspace, err = w.client.CopyDefaultExecution(ctx, workspace)
+			workspace, err = w.client.Workspaces().CopyDefaultExecution(ctx, workspace)
 		}
 		if err := w.see(workspace, err); err != nil {
 			return w.explainPool(ctx, change, err)
@@ -150,7 +150,7 @@ func (w *write) explainPool(ctx context.Context, change api.WorkspaceChange, err
 	if change.AgentPoolID == nil || *change.AgentPoolID == "" || w.plan.needsGrant() || api.StatusOf(err) == 0 {
 		return err
 	}
-	if pool, readErr := w.client.AgentPool(api.WithoutRetry(ctx), *change.AgentPoolID); readErr == nil && !pool.OrganizationScoped {
+	if pool, readErr := w.client.AgentPools().Get(api.WithoutRetry(ctx), *change.AgentPoolID); readErr == nil && !pool.OrganizationScoped {
 		return fmt.Errorf("%w.\n\nThe agent pool %q "+poolIsScoped, err, pool.Name)
 	}
 	return err
@@ -161,7 +161,7 @@ const poolIsScoped = "is open only to the workspaces that it allows. Set grant_a
 // checkAllowed does a check that OTF omits when a workspace changes its pool. Once a workspace that
 // it does not allow has joined, OTF refuses every change to the pool.
 func (w *write) checkAllowed(ctx context.Context, poolID, id string) error {
-	pool, err := w.client.AgentPool(ctx, poolID)
+	pool, err := w.client.AgentPools().Get(ctx, poolID)
 	if err != nil || pool.NeedsNoGrant(id) {
 		return nil //nolint:nilerr // A token may use a pool that it cannot read.
 	}
@@ -172,23 +172,23 @@ func (w *write) checkAllowed(ctx context.Context, poolID, id string) error {
 // first: whether a key is the mirror of one depends on them.
 func (w *write) tags(ctx context.Context) error {
 	id := w.current.ID.ValueString()
-	workspace, err := w.client.Workspace(ctx, id)
+	workspace, err := w.client.Workspaces().Get(ctx, id)
 	if err != nil {
 		return err
 	}
 	if add, remove := w.config.tagNameChanges(workspace, w.owned); len(add)+len(remove) > 0 {
-		if err := w.client.ChangeTagNames(ctx, id, add, remove); err != nil {
+		if err := w.client.Workspaces().ChangeTagNames(ctx, id, add, remove); err != nil {
 			return err
 		}
-		if workspace, err = w.client.Workspace(ctx, id); err != nil {
+		if workspace, err = w.client.Workspaces().Get(ctx, id); err != nil {
 			return err
 		}
 	}
 	if tags := w.config.tagChange(workspace, w.owned); tags != nil {
-		if workspace, err = w.client.UpdateWorkspace(ctx, id, api.WorkspaceChange{Tags: tags}); err != nil {
+		if workspace, err = w.client.Workspaces().Update(ctx, id, api.WorkspaceChange{Tags: tags}); err != nil {
 			return err
 		}
-		if workspace.Tags, err = w.client.WorkspaceTags(ctx, id); err != nil {
+		if workspace.Tags, err = w.client.Workspaces().Tags(ctx, id); err != nil {
 			return err
 		}
 	}

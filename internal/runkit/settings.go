@@ -17,8 +17,8 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-// Attendance is the arguments that say how one run is attended. Null ones take their defaults.
-type Attendance struct {
+// RunSettings is the arguments that say how one run is attended. Null ones take their defaults.
+type RunSettings struct {
 	Message                 types.String `tfsdk:"message"`
 	Wait                    types.Bool   `tfsdk:"wait"`
 	Confirm                 types.String `tfsdk:"confirm"`
@@ -29,17 +29,17 @@ type Attendance struct {
 	Timeouts                types.Object `tfsdk:"timeouts"`
 }
 
-// Behaviour is the model of BehaviourAttributes, for a resource's model to embed.
-type Behaviour struct {
-	Attendance
+// RecordSettings is the model of SettingsAttributes, for a resource's model to embed.
+type RecordSettings struct {
+	RunSettings
 
 	RerunAfter types.String `tfsdk:"rerun_after"`
 	OnDrift    types.String `tfsdk:"on_drift"`
 }
 
-// BehaviourAttributes are the arguments that change in place and start no run. operations are
+// SettingsAttributes are the arguments that change in place and start no run. operations are
 // those of create, update and delete that have a timeout.
-func BehaviourAttributes(operations ...string) map[string]schema.Attribute {
+func SettingsAttributes(operations ...string) map[string]schema.Attribute {
 	notNegative := []validator.Int64{int64validator.AtLeast(0)}
 	return map[string]schema.Attribute{
 		"message": tfkit.OptionalString("Message of the run, to which a short key is appended. Defaults to one that names this provider. OTF keeps no messages."),
@@ -73,35 +73,35 @@ func WhenBlockedAttribute() schema.StringAttribute {
 }
 
 // Options converts the arguments for the runner. An unknown one counts as unset, except approved_plan.
-func (a Attendance) Options() runner.Behaviour {
+func (s RunSettings) Options() runner.Behaviour {
 	options := runner.Behaviour{
-		Message:       a.Message.ValueString(),
-		Detach:        a.Wait.Equal(types.BoolValue(false)),
-		ManualConfirm: a.Confirm.ValueString() == "manual",
-		WhenBlocked:   runner.WhenBlocked(a.WhenBlocked.ValueString()),
-		Retries:       a.Retries.ValueInt64(),
+		Message:       s.Message.ValueString(),
+		Detach:        s.Wait.Equal(types.BoolValue(false)),
+		ManualConfirm: s.Confirm.ValueString() == "manual",
+		WhenBlocked:   runner.WhenBlocked(s.WhenBlocked.ValueString()),
+		Retries:       s.Retries.ValueInt64(),
 	}
-	if tfkit.IsSet(a.MaxResourceDestructions) {
-		options.MaxDestructions = a.MaxResourceDestructions.ValueInt64Pointer()
+	if tfkit.IsSet(s.MaxResourceDestructions) {
+		options.MaxDestructions = s.MaxResourceDestructions.ValueInt64Pointer()
 	}
-	if !a.ApprovedPlan.IsNull() {
+	if !s.ApprovedPlan.IsNull() {
 		// What cannot be parsed has been refused by the validator, or is unknown. Either way it approves nothing.
-		approval, _ := runner.ParseApproval(a.ApprovedPlan.ValueString())
+		approval, _ := runner.ParseApproval(s.ApprovedPlan.ValueString())
 		options.Approval = &approval
 	}
 	return options
 }
 
 // MaxAge is rerun_after, or zero.
-func (b Behaviour) MaxAge() time.Duration {
-	limit, _ := parseDuration(b.RerunAfter.ValueString())
+func (s RecordSettings) MaxAge() time.Duration {
+	limit, _ := parseDuration(s.RerunAfter.ValueString())
 	return limit
 }
 
 // Validate refuses what cannot be made safe without waiting. Call it from ValidateConfig.
-func (a Attendance) Validate(mode runner.Mode, diags *diag.Diagnostics) {
-	options := a.Options()
-	options.ManualConfirm = options.ManualConfirm || a.Confirm.IsUnknown() // Checked again once known.
+func (s RunSettings) Validate(mode runner.Mode, diags *diag.Diagnostics) {
+	options := s.Options()
+	options.ManualConfirm = options.ManualConfirm || s.Confirm.IsUnknown() // Checked again once known.
 	if argument, err := options.Unsafe(mode); err != nil {
 		diags.AddAttributeError(path.Root(argument), "Not possible with wait = false", tfkit.Sentence(err))
 	}
@@ -122,8 +122,8 @@ func TimeoutsAttribute(operations ...string) schema.SingleNestedAttribute {
 }
 
 // WithTimeout bounds ctx by the operation's entry in timeouts.
-func (a Attendance) WithTimeout(ctx context.Context, operation string) (context.Context, context.CancelFunc) {
-	return WithTimeout(ctx, a.Timeouts, operation)
+func (s RunSettings) WithTimeout(ctx context.Context, operation string) (context.Context, context.CancelFunc) {
+	return WithTimeout(ctx, s.Timeouts, operation)
 }
 
 // WithTimeout bounds ctx by the operation's entry in the value of a TimeoutsAttribute.
