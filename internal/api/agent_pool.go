@@ -55,10 +55,20 @@ func newAgentPool(data object[AgentPool]) AgentPool {
 }
 
 // AgentPools holds the calls for agent pools.
+// They use our own documents: go-tfe's update cannot change a pool and empty its lists in one request.
 type AgentPools struct{ client *Client }
 
 // AgentPools returns those calls.
 func (c *Client) AgentPools() AgentPools { return AgentPools{c} }
+
+func (ns AgentPools) in(organization string) collection[AgentPool] {
+	return collection[AgentPool]{
+		client: ns.client, kind: "agent-pools", plural: "pools", parent: InOrganization(organization),
+		get: ns.Get, remove: ns.client.tfe.AgentPools.Delete,
+		page: objectPages(ns.client, route("organizations", organization, "agent-pools"), nil, newAgentPool),
+		idOf: func(p AgentPool) string { return p.ID },
+	}
+}
 
 // Get reads a pool afresh.
 func (ns AgentPools) Get(ctx context.Context, id string) (AgentPool, error) {
@@ -69,19 +79,12 @@ func (ns AgentPools) Get(ctx context.Context, id string) (AgentPool, error) {
 // Refresh reads a managed pool. The error is a *GoneError if it is deleted.
 func (ns AgentPools) Refresh(ctx context.Context, organization, id string) (AgentPool, error) {
 	// Every workspace that was granted access asks for its pool too.
-	return shared(ctx, ns.client, "pool "+id, func() (AgentPool, error) {
-		return refreshSibling(ctx, ns.client, sibling[AgentPool]{
-			id: id, parent: InOrganization(organization), kind: "pools",
-			page: objectPages(ctx, ns.client, route("organizations", organization, "agent-pools"), nil, newAgentPool),
-			idOf: func(p AgentPool) string { return p.ID },
-			read: func() (AgentPool, error) { return ns.Get(ctx, id) },
-		})
-	})
+	return readOnceIfBulk(ctx, ns.client, "pool "+id, func() (AgentPool, error) { return ns.in(organization).refresh(ctx, id) })
 }
 
 // List streams the pools of an organization.
 func (ns AgentPools) List(ctx context.Context, organization string) iter.Seq2[AgentPool, error] {
-	return objects(ctx, ns.client, route("organizations", organization, "agent-pools"), nil, newAgentPool)
+	return ns.in(organization).list(ctx)
 }
 
 // ByName finds the pool of exactly that name.
@@ -132,8 +135,7 @@ func (ns AgentPools) Update(ctx context.Context, id string, change AgentPoolChan
 
 // Delete deletes a pool. The server refuses while a workspace uses it.
 func (ns AgentPools) Delete(ctx context.Context, organization, id string) error {
-	return ns.client.deleted(ctx, cause(ns.client.tfe.AgentPools.Delete(ctx, id)), id, InOrganization(organization),
-		func() error { return errorOf(ns.Get(ctx, id)) })
+	return ns.in(organization).delete(ctx, id)
 }
 
 const grantAttempts = 5
@@ -155,7 +157,7 @@ func (ns AgentPools) SetAccess(ctx context.Context, poolID, workspaceID string, 
 		if readErr != nil || slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed {
 			return readErr
 		}
-		ids := slices.DeleteFunc(pool.AllowedWorkspaceIDs, func(id string) bool { return id == workspaceID || ns.client.isKnownGone(id) })
+		ids := slices.DeleteFunc(pool.AllowedWorkspaceIDs, func(id string) bool { return id == workspaceID || ns.client.gone.has(InWorkspace(id)) })
 		if allowed {
 			ids = append(ids, workspaceID)
 		}

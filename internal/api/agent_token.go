@@ -24,27 +24,27 @@ func (ns AgentTokens) Get(ctx context.Context, id string) (*AgentToken, error) {
 
 // List streams the tokens of a pool.
 func (ns AgentTokens) List(ctx context.Context, poolID string) iter.Seq2[*AgentToken, error] {
-	return pages(ns.pages(ctx, poolID))
+	return ns.in(poolID).list(ctx)
 }
 
-func (ns AgentTokens) pages(ctx context.Context, poolID string) func(int) ([]*AgentToken, int, error) {
-	return func(page int) ([]*AgentToken, int, error) {
-		list, err := ns.client.tfe.AgentTokens.ListWithOptions(ctx, poolID, &tfe.AgentTokenListOptions{ListOptions: pageOptions(page)})
-		if err != nil {
-			return nil, 0, cause(err)
-		}
-		return list.Items, nextPage(list.Pagination), nil
+func (ns AgentTokens) in(poolID string) collection[*AgentToken] {
+	calls := ns.client.tfe.AgentTokens
+	return collection[*AgentToken]{
+		client: ns.client, kind: "authentication-tokens", plural: "tokens", parent: InAgentPool(poolID), needsOwnPermission: true,
+		get: ns.Get, remove: calls.Delete,
+		page: typedPages(
+			func(ctx context.Context, page tfe.ListOptions) (*tfe.AgentTokenList, error) {
+				return calls.ListWithOptions(ctx, poolID, &tfe.AgentTokenListOptions{ListOptions: page})
+			},
+			func(list *tfe.AgentTokenList) ([]*AgentToken, *tfe.Pagination) { return list.Items, list.Pagination },
+			func(t *AgentToken) *AgentToken { return t }),
+		idOf: func(t *AgentToken) string { return t.ID },
 	}
 }
 
 // Refresh reads a managed token. The error is a *GoneError if it is revoked.
 func (ns AgentTokens) Refresh(ctx context.Context, poolID, id string) (*AgentToken, error) {
-	return refreshSibling(ctx, ns.client, sibling[*AgentToken]{
-		id: id, parent: InAgentPool(poolID), kind: "tokens",
-		page: ns.pages(ctx, poolID),
-		idOf: func(t *AgentToken) string { return t.ID },
-		read: func() (*AgentToken, error) { return ns.Get(ctx, id) },
-	}.restricted(ctx, ns.client))
+	return ns.in(poolID).refresh(ctx, id)
 }
 
 // WithDescription reads afresh a pool's tokens of one description.
@@ -56,9 +56,9 @@ func (ns AgentTokens) WithDescription(ctx context.Context, poolID, description s
 // and another is made.
 func (ns AgentTokens) Create(ctx context.Context, poolID, description string) (*AgentToken, error) {
 	return createOnce(ctx, ns.client, creation[*AgentToken]{
-		key:       "token " + poolID + "/" + description,
-		lookFirst: true,
-		twins:     true,
+		key:              "token " + poolID + "/" + description,
+		lookFirst:        true,
+		allowsDuplicates: true,
 		create: func(ctx context.Context) (*AgentToken, error) {
 			token, err := result(ns.client.tfe.AgentTokens.Create(ctx, poolID, tfe.AgentTokenCreateOptions{Description: &description}))
 			if err == nil && token.Token == "" {
@@ -76,6 +76,5 @@ func (ns AgentTokens) Create(ctx context.Context, poolID, description string) (*
 
 // Revoke deletes a token.
 func (ns AgentTokens) Revoke(ctx context.Context, poolID, id string) error {
-	return ns.client.deleted(ctx, cause(ns.client.tfe.AgentTokens.Delete(ctx, id)), id, InAgentPool(poolID),
-		func() error { return errorOf(ns.Get(ctx, id)) })
+	return ns.in(poolID).delete(ctx, id)
 }

@@ -25,6 +25,7 @@ func newAssessment(data object[Assessment]) Assessment {
 }
 
 // Assessments holds the calls for health assessments.
+// They use our own documents: go-tfe has no call for them.
 type Assessments struct{ client *Client }
 
 // Assessments returns those calls.
@@ -39,7 +40,7 @@ func (ns Assessments) Current(ctx context.Context, w Workspace) (Assessment, err
 	case w.assessmentID == "":
 		return Assessment{}, nil
 	}
-	return shared(ctx, ns.client, "assessment "+w.assessmentID, func() (Assessment, error) {
+	return readOnceIfBulk(ctx, ns.client, "assessment "+w.assessmentID, func() (Assessment, error) {
 		got, err := getObject[Assessment](ctx, ns.client, route("assessment-results", w.assessmentID), nil)
 		return newAssessment(got.Data), err
 	})

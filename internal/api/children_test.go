@@ -24,7 +24,7 @@ type child struct {
 	// parent is the path of what holds them, if that can be deleted.
 	parent string
 	// twins is true where a second create makes a second object.
-	twins bool
+	allowsDuplicates bool
 }
 
 func failure[T any](_ T, err error) error { return err }
@@ -101,7 +101,7 @@ var children = map[string]func(*acctest.Env) child{
 	"notification": func(env *acctest.Env) child {
 		ctx, workspaceID := env.T.Context(), env.API.CreateWorkspace("parent")
 		return child{
-			createPath: "configurations$", listPath: "configurations$", readPath: "notification-", parent: "workspaces/" + workspaceID, twins: true,
+			createPath: "configurations$", listPath: "configurations$", readPath: "notification-", parent: "workspaces/" + workspaceID, allowsDuplicates: true,
 			create: func(c *api.Client, n int) (string, error) {
 				made, err := c.Notifications().Create(ctx, workspaceID, api.NotificationChange{Name: new(fmt.Sprint(n)), DestinationType: new("email")})
 				return made.ID, err
@@ -179,7 +179,7 @@ func TestChildThatWasThereBeforeIsNeverTakenOver(t *testing.T) {
 		time.Sleep(2 * time.Millisecond) // The precision of an object's age.
 		env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPost, Path: kind.createPath, Status: http.StatusBadGateway, Times: 1})
 		ours, err := kind.create(env.Client(), 0)
-		if kind.twins {
+		if kind.allowsDuplicates {
 			if err != nil || ours == theirs {
 				t.Fatalf("got %s, %v; want a new object beside %s", ours, err, theirs)
 			}
@@ -219,7 +219,7 @@ func TestChildIsGoneOnlyWhenThatIsProven(t *testing.T) {
 func TestChildrenRefreshFromTheirParentsList(t *testing.T) {
 	forEachChild(t, func(t *testing.T, env *acctest.Env, kind child, made func(int) string) {
 		siblings, budget := 102, 3 // Two pages, the second earned by a single read.
-		if kind.twins {
+		if kind.allowsDuplicates {
 			siblings, budget = 20, 1 // The most notifications that a workspace can have.
 		}
 		ids := make([]string, siblings)

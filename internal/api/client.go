@@ -29,8 +29,9 @@ type Client struct {
 	// writes counts the writes begun and ended, so that anything read before one can be dropped.
 	writes atomic.Int64
 
-	// created holds the IDs that this process made, and gone the UnseenID of each that it takes as deleted.
-	created, gone sync.Map
+	// created holds the IDs that this process made.
+	created sync.Map
+	gone    goneSet
 	// writtenVariables holds the IDs of the variables and variable sets that this process has changed.
 	writtenVariables sync.Map
 	// earlierPlans holds, by organization, the plan-only runs that other processes left unfinished.

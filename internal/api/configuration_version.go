@@ -43,6 +43,7 @@ func newConfigurationVersion(data object[ConfigurationVersion]) ConfigurationVer
 }
 
 // ConfigurationVersions holds the calls for configuration versions.
+// They use our own documents: go-tfe drops the timestamp of an upload, by which an unordered list is sorted.
 type ConfigurationVersions struct{ client *Client }
 
 // ConfigurationVersions returns those calls.

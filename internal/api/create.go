@@ -29,8 +29,8 @@ type creation[T any] struct {
 
 	// lookFirst spends a request to learn what was there before. Without it, age tells.
 	lookFirst bool
-	// twins allows a look-alike that was there before; otherwise that is an *ExistsError.
-	twins bool
+	// allowsDuplicates allows a look-alike that was there before; otherwise that is an *ExistsError.
+	allowsDuplicates bool
 	// parentID vouches for an object of unknown age when this process made the parent.
 	parentID string
 	// discard, if set, removes what a lost reply made, and another is created in its place.
@@ -60,7 +60,7 @@ func createOnce[T any](ctx context.Context, c *Client, spec creation[T]) (T, err
 	for attempt := 0; ctx.Err() == nil; attempt++ {
 		made, err := spec.create(graceful)
 		if id := spec.idOf(made, err); id != "" {
-			c.created.Store(id, true)
+			c.noteCreated(id)
 			return made, nil
 		} else if err == nil {
 			err = &Error{Kind: ErrMalformed, Reason: "the reply holds no ID"}
@@ -78,14 +78,14 @@ func createOnce[T any](ctx context.Context, c *Client, spec creation[T]) (T, err
 		ours := slices.IndexFunc(found, isOurs)
 		switch {
 		case inDoubt && ours >= 0 && spec.discard == nil:
-			c.created.Store(spec.idOf(found[ours], nil), true)
+			c.noteCreated(spec.idOf(found[ours], nil))
 			return found[ours], nil
 		case inDoubt && ours >= 0:
 			if discardErr := spec.discard(graceful, found[ours]); discardErr != nil {
 				return none, fmt.Errorf("%w. That left %s behind; remove it by hand, because removing it failed too: %s",
 					err, spec.idOf(found[ours], nil), discardErr.Error())
 			}
-		case len(found) > 0 && !spec.twins:
+		case len(found) > 0 && !spec.allowsDuplicates:
 			return none, &ExistsError{spec.idOf(found[0], nil)}
 		}
 		if !IsUncertain(err) || attempt+1 == createAttempts {
@@ -112,7 +112,7 @@ func (spec creation[T]) ownership(ctx context.Context, c *Client, clock *serverC
 		if err != nil {
 			return nil, err
 		}
-		if len(found) > 0 && !spec.twins {
+		if len(found) > 0 && !spec.allowsDuplicates {
 			return nil, &ExistsError{spec.idOf(found[0], nil)}
 		}
 		for _, item := range found {
@@ -147,4 +147,9 @@ func asList[T any](item T, err error) ([]T, error) {
 func (c *Client) CreatedHere(id string) bool {
 	_, ok := c.created.Load(id)
 	return ok
+}
+
+func (c *Client) noteCreated(id string) {
+	c.created.Store(id, true)
+	c.gone.forget(id)
 }

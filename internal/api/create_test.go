@@ -144,3 +144,14 @@ func TestDeleteOutcomes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAccountVouchesForAnOrganization(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	missing := &api.Error{Kind: api.ErrNotFound}
+	isGone := func() bool {
+		return api.IsGone(env.Client().ConfirmGone(t.Context(), missing, api.InOrganization("former"), api.InAccount()))
+	}
+	acctest.Equal(t, "gone while the token works", isGone(), true)
+	env.Sandbox.Inject(sandbox.Fault{Path: "/account/details$", Status: http.StatusNotFound})
+	acctest.Equal(t, "gone while the account is hidden too", isGone(), false)
+}

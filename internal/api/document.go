@@ -8,8 +8,7 @@ import (
 	"strings"
 )
 
-// The types here go through go-tfe's NewRequest where its own structs fall short: they cannot
-// send null or an empty relationship, tell null from zero, or keep a large number exact.
+// The types here go through go-tfe's NewRequest where its typed calls fall short; see typed.go.
 
 // object is a JSON:API resource object with attributes of type A.
 type object[A any] struct {

@@ -11,7 +11,7 @@ import (
 type GoneError struct {
 	ID string
 	// UnseenID is blank if there is proof. Otherwise it is the object or its parent, for which only
-	// the organization vouches: a token can see that and still lose one project or workspace.
+	// the organization or the account vouches: a token can see that and still lose one project or workspace.
 	UnseenID string
 }
 
@@ -24,11 +24,7 @@ func (*GoneError) Gone() bool { return true }
 func (e *GoneError) Doubt() string { return e.UnseenID }
 
 // Doubt returns the UnseenID with which this operation took an object as deleted, or else blank.
-func (c *Client) Doubt(id string) string {
-	stored, _ := c.gone.Load(id)
-	unseenID, _ := stored.(string)
-	return unseenID
-}
+func (c *Client) Doubt(id string) string { return c.gone.doubtOf(id) }
 
 // IsGone reports whether err says that an object is deleted.
 func IsGone(err error) bool {
@@ -36,8 +32,14 @@ func IsGone(err error) bool {
 	return ok
 }
 
-// Parent is what holds an object. Seeing it shows that the token has not lost its access.
-type Parent struct{ collection, id string }
+// Key names one object. An ID alone would not: an organization's is its name, which can be any word.
+type Key struct{ collection, id string }
+
+// Parent is the object that holds another. Seeing it shows that the token has not lost its access.
+type Parent = Key
+
+// InAccount is the parent of organizations.
+func InAccount() Parent { return Parent{"account", "details"} }
 
 // InOrganization is the parent of workspaces, projects, agent pools and variable sets.
 func InOrganization(name string) Parent { return Parent{"organizations", name} }
@@ -51,29 +53,29 @@ func InAgentPool(id string) Parent { return Parent{"agent-pools", id} }
 // InVariableSet is the parent of a set's variables and attachments.
 func InVariableSet(id string) Parent { return Parent{"varsets", id} }
 
-// ConfirmGone interprets the outcome of a request for the object id. A 404 becomes a *GoneError
+// ConfirmGone interprets the outcome of a request for an object. A 404 becomes a *GoneError
 // only if the token can still see parent, or parent is itself gone. Anything else is passed on.
-func (c *Client) ConfirmGone(ctx context.Context, err error, id string, parent Parent) error {
+func (c *Client) ConfirmGone(ctx context.Context, err error, object Key, parent Parent) error {
 	if !errors.Is(err, ErrNotFound) {
 		return err
 	}
-	if c.isKnownGone(id) {
-		return &GoneError{id, c.Doubt(id)}
+	if unseenID, known := c.gone.lookUp(object); known {
+		return &GoneError{object.id, unseenID}
 	}
-	unseenID, doubt := c.vouchFor(ctx, id, parent)
+	unseenID, doubt := c.vouchFor(ctx, object.id, parent)
 	if doubt != nil {
 		return fmt.Errorf("%w.\n\nIt is not taken as deleted, because %s. Give the token its access back; "+
 			"or, if the object really is deleted, forget it with `terraform state rm`", err, doubt.Error())
 	}
-	c.gone.Store(id, unseenID)
-	return &GoneError{id, unseenID}
+	c.gone.add(object, unseenID)
+	return &GoneError{object.id, unseenID}
 }
 
-// deleted records the outcome of a delete, and counts an object that was already gone as success.
-// read tells a delete that is not permitted from one that found nothing: both answer 404.
-func (c *Client) deleted(ctx context.Context, err error, id string, parent Parent, read func() error) error {
+// confirmDelete records the outcome of a delete, and counts an object that was already gone as success.
+// A delete that is not permitted answers 404 too, so readOrGone, which ends in ConfirmGone, decides.
+func (c *Client) confirmDelete(err error, object Key, readOrGone func() error) error {
 	if errors.Is(err, ErrNotFound) || IsUncertain(err) {
-		switch after := c.ConfirmGone(ctx, read(), id, parent); {
+		switch after := readOrGone(); {
 		case IsGone(after) && IsUncertain(err):
 			err = nil // Only its reply was lost.
 		case IsGone(after):
@@ -83,7 +85,7 @@ func (c *Client) deleted(ctx context.Context, err error, id string, parent Paren
 		}
 	}
 	if err == nil {
-		c.gone.Store(id, "")
+		c.gone.add(object, "")
 	}
 	return err
 }
@@ -91,9 +93,15 @@ func (c *Client) deleted(ctx context.Context, err error, id string, parent Paren
 // errorOf keeps only the error of a finder's result.
 func errorOf[T any](_ T, err error) error { return err }
 
-func (c *Client) isKnownGone(id string) bool {
-	_, gone := c.gone.Load(id)
-	return gone
+// explainMissingList keeps a 404 for a list from passing for a deletion while its parent is there.
+func (c *Client) explainMissingList(ctx context.Context, err error, parent Parent, plural string) error {
+	if !errors.Is(err, ErrNotFound) || c.gone.has(parent) {
+		return err
+	}
+	if _, parentErr := getObject[struct{}](ctx, c, route(parent.collection, parent.id), nil); parentErr != nil {
+		return parentErr
+	}
+	return fmt.Errorf("%s.\n\nIt is not taken as deleted, because the token can see %s but may not list its %s", err.Error(), parent.id, plural)
 }
 
 // vouchFor returns why a 404 for id beneath parent cannot be trusted, or else the GoneError's UnseenID.
@@ -101,22 +109,24 @@ func (c *Client) vouchFor(ctx context.Context, id string, parent Parent) (unseen
 	if conn := c.connected.Load(); conn != nil && conn.credential.isRunToken() {
 		return "", errors.New("a run's own token sees too little to tell")
 	}
-	if c.isKnownGone(parent.id) {
-		return c.Doubt(parent.id), nil
+	if unseenID, known := c.gone.lookUp(parent); known {
+		return unseenID, nil
 	}
 	if parent.id != "" {
-		_, err := remembered(ctx, c, "visible "+parent.id, func() (bool, error) {
+		_, err := readOnce(ctx, c, "visible "+route(parent.collection, parent.id), func() (bool, error) {
 			_, err := getObject[struct{}](ctx, c, route(parent.collection, parent.id), nil)
 			return true, err
 		})
 		isOrganization := parent.collection == "organizations"
 		switch {
-		case err == nil && isOrganization:
+		case err == nil && (isOrganization || parent == InAccount()):
 			return id, nil
 		case err == nil:
 			return "", nil
 		case !errors.Is(err, ErrNotFound):
 			return "", fmt.Errorf("checking %s failed: %w", parent.id, err)
+		case parent == InAccount():
+			return "", errors.New("the token cannot see its own account either")
 		case isOrganization:
 			return "", fmt.Errorf("the token cannot see the organization %q either", parent.id)
 		}

@@ -22,6 +22,7 @@ type link struct {
 	members, recent func(context.Context) ([]string, error)
 }
 
+// write is our own, so that one piece of code serves every relationship.
 func (l link) write(ctx context.Context, c *Client, method string) error {
 	return writeData(ctx, c, method, route(l.owner.collection, l.owner.id, "relationships", l.relationship), []Reference{l.member})
 }
@@ -76,7 +77,7 @@ func (l link) remove(ctx context.Context, c *Client) error {
 		return nil
 	}
 	if gone, ok := errors.AsType[*GoneError](l.refresh(ctx)); ok {
-		c.gone.Store(l.id, gone.UnseenID)
+		c.gone.add(Key{l.relationship, l.id}, gone.UnseenID)
 		return nil
 	}
 	return err

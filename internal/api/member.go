@@ -2,16 +2,20 @@ package api
 
 import (
 	"context"
-	"net/url"
 	"strings"
+
+	tfe "github.com/hashicorp/go-tfe"
 )
 
 // Member is a user's membership of an organization.
-type Member struct {
-	ID     string `json:"-"`
-	UserID string `json:"-"`
-	Email  string `json:"email"`
-	Status string `json:"status"`
+type Member struct{ ID, UserID, Email, Status string }
+
+func newMember(reply *tfe.OrganizationMembership) Member {
+	member := Member{ID: reply.ID, Email: reply.Email, Status: string(reply.Status)}
+	if reply.User != nil {
+		member.UserID = reply.User.ID
+	}
+	return member
 }
 
 // Members holds the calls for an organization's members.
@@ -22,10 +26,15 @@ func (c *Client) Members() Members { return Members{c} }
 
 // ByEmail finds a member by the whole of their address, in any letter case.
 func (ns Members) ByEmail(ctx context.Context, organization, email string) (Member, error) {
-	members := objects(ctx, ns.client, route("organizations", organization, "organization-memberships"), url.Values{"q": {email}}, func(data object[Member]) Member {
-		member := data.Attributes
-		member.ID, member.UserID = data.ID, data.Relationships["user"].one().ID
-		return member
-	})
-	return first(where(members, func(m Member) bool { return strings.EqualFold(m.Email, email) }), noneNamed("member", email, "organization "+organization))
+	members := typedPages(
+		func(ctx context.Context, page tfe.ListOptions) (*tfe.OrganizationMembershipList, error) {
+			options := &tfe.OrganizationMembershipListOptions{ListOptions: page, Query: email}
+			return ns.client.tfe.OrganizationMemberships.List(ctx, organization, options)
+		},
+		func(list *tfe.OrganizationMembershipList) ([]*tfe.OrganizationMembership, *tfe.Pagination) {
+			return list.Items, list.Pagination
+		},
+		newMember)
+	hasAddress := func(m Member) bool { return strings.EqualFold(m.Email, email) }
+	return first(where(members.all(ctx), hasAddress), noneNamed("member", email, "organization "+organization))
 }

@@ -25,7 +25,7 @@ func findNamed[T any](ctx context.Context, c *Client, search nameSearch[T]) (T, 
 		key += "/" + search.name
 	}
 	fresh := false
-	all, err := shared(ctx, c, key, func() ([]T, error) {
+	all, err := readOnceIfBulk(ctx, c, key, func() ([]T, error) {
 		fresh = true
 		return Collect(search.candidates)
 	})

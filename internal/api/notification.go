@@ -45,18 +45,19 @@ func newNotification(data object[Notification]) Notification {
 }
 
 // Notifications holds the calls for notification configurations.
+// They use our own documents: go-tfe cannot empty a list, and refuses triggers that it does not know.
 type Notifications struct{ client *Client }
 
 // Notifications returns those calls.
 func (c *Client) Notifications() Notifications { return Notifications{c} }
 
-func (ns Notifications) sibling(ctx context.Context, workspaceID, id string) sibling[Notification] {
-	return sibling[Notification]{
-		id: id, parent: InWorkspace(workspaceID), kind: "notifications",
-		page: objectPages(ctx, ns.client, route("workspaces", workspaceID, notificationKind), nil, newNotification),
+func (ns Notifications) in(workspaceID string) collection[Notification] {
+	return collection[Notification]{
+		client: ns.client, kind: notificationKind, plural: "notifications", parent: InWorkspace(workspaceID), needsOwnPermission: true,
+		get: ns.Get, remove: ns.client.tfe.NotificationConfigurations.Delete,
+		page: objectPages(ns.client, route("workspaces", workspaceID, notificationKind), nil, newNotification),
 		idOf: func(n Notification) string { return n.ID },
-		read: func() (Notification, error) { return ns.Get(ctx, id) },
-	}.restricted(ctx, ns.client)
+	}
 }
 
 // Get reads a configuration afresh. That of a team or a project has no WorkspaceID.
@@ -67,7 +68,7 @@ func (ns Notifications) Get(ctx context.Context, id string) (Notification, error
 
 // Refresh reads a managed configuration. The error is a *GoneError if it is deleted.
 func (ns Notifications) Refresh(ctx context.Context, workspaceID, id string) (Notification, error) {
-	return refreshSibling(ctx, ns.client, ns.sibling(ctx, workspaceID, id))
+	return ns.in(workspaceID).refresh(ctx, id)
 }
 
 func (ns Notifications) write(ctx context.Context, method, path string, change NotificationChange) (Notification, error) {
@@ -85,17 +86,15 @@ func (ns Notifications) write(ctx context.Context, method, path string, change N
 
 // Named reads afresh a workspace's configurations of one name and type.
 func (ns Notifications) Named(ctx context.Context, workspaceID, name, destinationType string) ([]Notification, error) {
-	return Collect(where(pages(ns.sibling(ctx, workspaceID, "").page), func(n Notification) bool {
-		return n.Name == name && n.DestinationType == destinationType
-	}))
+	return ns.in(workspaceID).matching(ctx, func(n Notification) bool { return n.Name == name && n.DestinationType == destinationType })
 }
 
 // Create makes a configuration once. Names need not be unique.
 func (ns Notifications) Create(ctx context.Context, workspaceID string, change NotificationChange) (Notification, error) {
 	return createOnce(ctx, ns.client, creation[Notification]{
-		key:      "notification " + workspaceID + "/" + *change.Name,
-		twins:    true,
-		parentID: workspaceID,
+		key:              "notification " + workspaceID + "/" + *change.Name,
+		allowsDuplicates: true,
+		parentID:         workspaceID,
 		create: func(ctx context.Context) (Notification, error) {
 			return ns.write(ctx, http.MethodPost, route("workspaces", workspaceID, notificationKind), change)
 		},
@@ -113,5 +112,5 @@ func (ns Notifications) Update(ctx context.Context, id string, change Notificati
 
 // Delete deletes a configuration.
 func (ns Notifications) Delete(ctx context.Context, workspaceID, id string) error {
-	return deleteSibling(ctx, ns.client, route(notificationKind, id), ns.sibling(ctx, workspaceID, id))
+	return ns.in(workspaceID).delete(ctx, id)
 }

@@ -25,6 +25,7 @@ func newOutput(data object[Output]) Output {
 }
 
 // Outputs holds the calls for the outputs of states.
+// They use our own documents: go-tfe rounds large numbers.
 type Outputs struct{ client *Client }
 
 // Outputs returns those calls.

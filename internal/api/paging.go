@@ -6,8 +6,6 @@ import (
 	"maps"
 	"net/url"
 	"strconv"
-
-	tfe "github.com/hashicorp/go-tfe"
 )
 
 const pageSize = 100
@@ -39,14 +37,21 @@ func pages[T any](fetch func(page int) (items []T, next int, err error)) iter.Se
 	}
 }
 
-// objects yields every object at path, converted by convert.
-func objects[A, T any](ctx context.Context, c *Client, path string, query url.Values, convert func(object[A]) T) iter.Seq2[T, error] {
-	return pages(objectPages(ctx, c, path, query, convert))
+// pageReader fetches one page of a list, and the number of the next, which is zero after the last.
+type pageReader[T any] func(ctx context.Context, page int) (items []T, next int, err error)
+
+func (read pageReader[T]) all(ctx context.Context) iter.Seq2[T, error] {
+	return pages(func(page int) ([]T, int, error) { return read(ctx, page) })
 }
 
-// objectPages returns a function that fetches one page of the list at path.
-func objectPages[A, T any](ctx context.Context, c *Client, path string, query url.Values, convert func(object[A]) T) func(int) ([]T, int, error) {
-	return func(page int) ([]T, int, error) {
+// objects yields every object at path, converted by convert.
+func objects[A, T any](ctx context.Context, c *Client, path string, query url.Values, convert func(object[A]) T) iter.Seq2[T, error] {
+	return objectPages(c, path, query, convert).all(ctx)
+}
+
+// objectPages reads the list at path.
+func objectPages[A, T any](c *Client, path string, query url.Values, convert func(object[A]) T) pageReader[T] {
+	return func(ctx context.Context, page int) ([]T, int, error) {
 		got, err := getPage[A](ctx, c, path, query, page)
 		items := make([]T, len(got.Data))
 		for i, data := range got.Data {
@@ -92,18 +97,6 @@ func pageQuery(query url.Values, page int) url.Values {
 	paged := url.Values{"page[number]": {strconv.Itoa(page)}, "page[size]": {strconv.Itoa(pageSize)}}
 	maps.Copy(paged, query)
 	return paged
-}
-
-func pageOptions(page int) tfe.ListOptions {
-	return tfe.ListOptions{PageNumber: page, PageSize: pageSize}
-}
-
-// nextPage allows for lists that come without paging.
-func nextPage(pagination *tfe.Pagination) int {
-	if pagination == nil {
-		return 0
-	}
-	return pagination.NextPage
 }
 
 // flatten yields the children of each parent in turn.

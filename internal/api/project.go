@@ -62,6 +62,7 @@ func newProject(data object[ProjectAttributes], index included) Project {
 }
 
 // Projects holds the calls for projects.
+// They use our own documents: go-tfe cannot empty the tags, and drops the mark of an inherited one.
 type Projects struct{ client *Client }
 
 // Projects returns those calls.
@@ -83,14 +84,20 @@ func (ns Projects) withTags(ctx context.Context, p Project) (_ Project, err erro
 	return p, err
 }
 
+func (ns Projects) in(organization string) collection[Project] {
+	return collection[Project]{
+		client: ns.client, kind: "projects", plural: "projects", parent: InOrganization(organization),
+		get: ns.Get, remove: ns.client.tfe.Projects.Delete,
+		page: func(ctx context.Context, page int) ([]Project, int, error) {
+			return ns.page(ctx, organization, nil, page)
+		},
+		idOf: func(p Project) string { return p.ID },
+	}
+}
+
 // Refresh reads a managed project. The error is a *GoneError if it is deleted.
 func (ns Projects) Refresh(ctx context.Context, organization, id string) (Project, error) {
-	p, err := refreshSibling(ctx, ns.client, sibling[Project]{
-		id: id, parent: InOrganization(organization), kind: "projects",
-		page: func(page int) ([]Project, int, error) { return ns.page(ctx, organization, nil, page) },
-		idOf: func(p Project) string { return p.ID },
-		read: func() (Project, error) { return ns.Get(ctx, id) },
-	})
+	p, err := ns.in(organization).refresh(ctx, id)
 	if err != nil {
 		return Project{}, err
 	}
@@ -174,8 +181,7 @@ func (ns Projects) Tags(ctx context.Context, id string) (Tags, error) {
 
 // Delete deletes a project. The server refuses while it holds workspaces.
 func (ns Projects) Delete(ctx context.Context, organization, id string) error {
-	return ns.client.deleted(ctx, cause(ns.client.tfe.Projects.Delete(ctx, id)), id, InOrganization(organization),
-		func() error { return errorOf(ns.Get(ctx, id)) })
+	return ns.in(organization).delete(ctx, id)
 }
 
 // ID returns the ID of a project that is given by its name or by its ID.

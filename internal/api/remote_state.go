@@ -7,6 +7,7 @@ import (
 )
 
 // StateConsumers holds the calls for the sharing of state.
+// They use our own documents: go-tfe's list cannot be limited to explicit grants.
 type StateConsumers struct{ client *Client }
 
 // StateConsumers returns those calls.
@@ -25,8 +26,8 @@ func (ns StateConsumers) link(workspaceID, consumerID string) link {
 		id: workspaceID + "_" + consumerID, owner: owner, relationship: relationship, member: Reference{"workspaces", consumerID},
 		members: members,
 		recent: func(ctx context.Context) ([]string, error) {
-			ids, err := shared(ctx, ns.client, "consumers of "+workspaceID, func() ([]string, error) { return members(ctx) })
-			return ids, ns.client.ConfirmGone(ctx, ns.client.explainMissingList(ctx, err, owner, "state consumers"), workspaceID, owner)
+			ids, err := readOnceIfBulk(ctx, ns.client, "consumers of "+workspaceID, func() ([]string, error) { return members(ctx) })
+			return ids, ns.client.ConfirmGone(ctx, ns.client.explainMissingList(ctx, err, owner, "state consumers"), owner, owner)
 		},
 	}
 }

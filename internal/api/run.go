@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	tfe "github.com/hashicorp/go-tfe"
 )
 
 // Run is a run as the server reports it.
@@ -112,6 +114,7 @@ func newRun(data object[RunAttributes]) Run {
 }
 
 // Runs holds the calls for runs.
+// They use our own documents: go-tfe gives missing counts as zero, and keeps only the timestamps that it knows.
 type Runs struct{ client *Client }
 
 // Runs returns those calls.
@@ -149,8 +152,8 @@ func (ns Runs) Create(ctx context.Context, workspaceID, configurationVersionID s
 	}
 	inDoubt := false
 	return createOnce(ctx, ns.client, creation[Run]{
-		key:   "run " + workspaceID,
-		twins: true,
+		key:              "run " + workspaceID,
+		allowsDuplicates: true,
 		create: func(ctx context.Context) (Run, error) {
 			got, err := writeObject[RunAttributes](ctx, ns.client, http.MethodPost, "runs", body)
 			inDoubt = inDoubt || IsUncertain(err)
@@ -168,25 +171,15 @@ func (ns Runs) Create(ctx context.Context, workspaceID, configurationVersionID s
 
 // Confirm lets a planned run apply. Like the other actions, it takes effect later.
 func (ns Runs) Confirm(ctx context.Context, id, comment string) error {
-	return ns.act(ctx, id, "apply", comment)
+	return cause(ns.client.tfe.Runs.Apply(ctx, id, tfe.RunApplyOptions{Comment: &comment}))
 }
 
 // Discard ends a run that is pending, or that waits for a person.
 func (ns Runs) Discard(ctx context.Context, id, comment string) error {
-	return ns.act(ctx, id, "discard", comment)
+	return cause(ns.client.tfe.Runs.Discard(ctx, id, tfe.RunDiscardOptions{Comment: &comment}))
 }
 
 // Cancel interrupts a run. Check Actions.Cancelable first: some servers rewrite a finished run.
 func (ns Runs) Cancel(ctx context.Context, id, comment string) error {
-	return ns.act(ctx, id, "cancel", comment)
-}
-
-func (ns Runs) act(ctx context.Context, id, action, comment string) error {
-	req, err := ns.client.tfe.NewRequest(http.MethodPost, route("runs", id, "actions", action), &struct {
-		Comment string `json:"comment"`
-	}{comment})
-	if err == nil {
-		err = req.DoJSON(ctx, nil)
-	}
-	return cause(err)
+	return cause(ns.client.tfe.Runs.Cancel(ctx, id, tfe.RunCancelOptions{Comment: &comment}))
 }

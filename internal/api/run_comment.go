@@ -5,6 +5,7 @@ import (
 	"net/http"
 )
 
+// commentAttributes goes in our own documents: go-tfe reads only the first page of comments.
 type commentAttributes struct {
 	Body string `json:"body"`
 }

@@ -25,6 +25,7 @@ type Phase struct {
 type Counts struct{ Additions, Changes, Destructions int64 }
 
 // Phases holds the calls for the plans and applies of runs.
+// They use our own documents: go-tfe gives a missing count as zero.
 type Phases struct{ client *Client }
 
 // Phases returns those calls.

@@ -56,10 +56,10 @@ func (ns Runs) SharedRecent(ctx context.Context, workspaceID string) iter.Seq2[R
 		runs []Run
 		next int
 	}
-	fetch := objectPages(ctx, ns.client, route("workspaces", workspaceID, "runs"), nil, newRun)
+	fetch := objectPages(ns.client, route("workspaces", workspaceID, "runs"), nil, newRun)
 	return pages(func(number int) ([]Run, int, error) {
-		page, err := shared(ctx, ns.client, fmt.Sprint("runs of ", workspaceID, ", page ", number), func() (page runPage, err error) {
-			page.runs, page.next, err = fetch(number)
+		page, err := readOnceIfBulk(ctx, ns.client, fmt.Sprint("runs of ", workspaceID, ", page ", number), func() (page runPage, err error) {
+			page.runs, page.next, err = fetch(ctx, number)
 			return page, err
 		})
 		return page.runs, page.next, err
@@ -92,9 +92,9 @@ func (ns Runs) EarlierPlans(ctx context.Context, w Workspace) ([]Run, error) {
 func (ns Runs) unfinishedPlansAt(ctx context.Context, path string) ([]Run, error) {
 	query := runsOfKind(true)
 	query.Set("filter[status_group]", "non_final")
-	fetch := objectPages(ctx, ns.client, path, query, newRun)
+	fetch := objectPages(ns.client, path, query, newRun)
 	return Collect(pages(func(page int) ([]Run, int, error) {
-		runs, next, err := fetch(page)
+		runs, next, err := fetch(ctx, page)
 		// A server that ignores the filter lists its whole history, newest first.
 		return slices.DeleteFunc(runs, Run.Finished), next, err
 	}))
@@ -117,7 +117,7 @@ func (ns Runs) madeWith(ctx context.Context, workspaceID, configurationVersionID
 	if err != nil || current.Message == options.Message && !current.Finished() && !ns.client.CreatedHere(current.ID) {
 		return []Run{current}, err
 	}
-	newest, _, err := objectPages(ctx, ns.client, route("workspaces", workspaceID, "runs"), runsOfKind(options.PlanOnly), newRun)(1)
+	newest, _, err := objectPages(ns.client, route("workspaces", workspaceID, "runs"), runsOfKind(options.PlanOnly), newRun)(ctx, 1)
 	return slices.DeleteFunc(newest, func(r Run) bool { return !matches(r) }), err
 }
 

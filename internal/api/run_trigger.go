@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"net/url"
 	"strings"
 	"time"
 
@@ -14,12 +13,12 @@ import (
 
 // RunTrigger queues a run in a workspace after each apply in its source. Some servers omit the names.
 type RunTrigger struct {
-	ID            string    `json:"-"`
-	WorkspaceID   string    `json:"-"`
-	SourceID      string    `json:"-"`
-	WorkspaceName string    `json:"workspace-name"`
-	SourceName    string    `json:"sourceable-name"`
-	CreatedAt     time.Time `json:"created-at"`
+	ID            string
+	WorkspaceID   string
+	SourceID      string
+	WorkspaceName string
+	SourceName    string
+	CreatedAt     time.Time
 }
 
 // TriggerDirection selects the triggers that lead into a workspace, or out of it.
@@ -31,11 +30,14 @@ const (
 	Outbound TriggerDirection = "outbound"
 )
 
-func newRunTrigger(data object[RunTrigger]) RunTrigger {
-	trigger := data.Attributes
-	trigger.ID = data.ID
-	trigger.WorkspaceID = data.Relationships["workspace"].one().ID
-	trigger.SourceID = data.Relationships["sourceable"].one().ID
+func newRunTrigger(reply *tfe.RunTrigger) RunTrigger {
+	trigger := RunTrigger{ID: reply.ID, WorkspaceName: reply.WorkspaceName, SourceName: reply.SourceableName, CreatedAt: reply.CreatedAt}
+	if reply.Workspace != nil {
+		trigger.WorkspaceID = reply.Workspace.ID
+	}
+	if choice := reply.SourceableChoice; choice != nil && choice.Workspace != nil {
+		trigger.SourceID = choice.Workspace.ID
+	}
 	return trigger
 }
 
@@ -47,18 +49,30 @@ func (c *Client) RunTriggers() RunTriggers { return RunTriggers{c} }
 
 // Get reads a trigger afresh.
 func (ns RunTriggers) Get(ctx context.Context, id string) (RunTrigger, error) {
-	got, err := getObject[RunTrigger](ctx, ns.client, route("run-triggers", id), nil)
-	return newRunTrigger(got.Data), err
+	reply, err := ns.client.tfe.RunTriggers.Read(ctx, id)
+	return typed(reply, err, newRunTrigger)
 }
 
 // List streams the triggers of a workspace.
 func (ns RunTriggers) List(ctx context.Context, workspaceID string, direction TriggerDirection) iter.Seq2[RunTrigger, error] {
-	return pages(ns.pages(ctx, workspaceID, direction))
+	return ns.in(workspaceID, direction).list(ctx)
 }
 
-func (ns RunTriggers) pages(ctx context.Context, workspaceID string, direction TriggerDirection) func(int) ([]RunTrigger, int, error) {
-	query := url.Values{"filter[run-trigger][type]": {string(direction)}}
-	return objectPages(ctx, ns.client, route("workspaces", workspaceID, "run-triggers"), query, newRunTrigger)
+func (ns RunTriggers) in(workspaceID string, direction TriggerDirection) collection[RunTrigger] {
+	calls := ns.client.tfe.RunTriggers
+	return collection[RunTrigger]{
+		client: ns.client, kind: "run-triggers", plural: "triggers", parent: InWorkspace(workspaceID), needsOwnPermission: true,
+		get: ns.Get, remove: calls.Delete,
+		page: typedPages(
+			func(ctx context.Context, page tfe.ListOptions) (*tfe.RunTriggerList, error) {
+				return calls.List(ctx, workspaceID, &tfe.RunTriggerListOptions{ListOptions: page, RunTriggerType: tfe.RunTriggerFilterOp(direction)})
+			},
+			func(list *tfe.RunTriggerList) ([]*tfe.RunTrigger, *tfe.Pagination) {
+				return list.Items, list.Pagination
+			},
+			newRunTrigger),
+		idOf: func(t RunTrigger) string { return t.ID },
+	}
 }
 
 // InOrganization streams the inbound triggers of the matching workspaces. The API has no
@@ -71,12 +85,7 @@ func (ns RunTriggers) InOrganization(ctx context.Context, organization string, f
 
 // Refresh reads a managed trigger. The error is a *GoneError if it is deleted.
 func (ns RunTriggers) Refresh(ctx context.Context, workspaceID, id string) (RunTrigger, error) {
-	return refreshSibling(ctx, ns.client, sibling[RunTrigger]{
-		id: id, parent: InWorkspace(workspaceID), kind: "triggers",
-		page: ns.pages(ctx, workspaceID, Inbound),
-		idOf: func(t RunTrigger) string { return t.ID },
-		read: func() (RunTrigger, error) { return ns.Get(ctx, id) },
-	}.restricted(ctx, ns.client))
+	return ns.in(workspaceID, Inbound).refresh(ctx, id)
 }
 
 // Create makes a trigger once. Servers may accept duplicates and cycles, so both are
@@ -138,6 +147,5 @@ func (ns RunTriggers) refuseCycle(ctx context.Context, path []string, sourceID s
 
 // Delete deletes a trigger.
 func (ns RunTriggers) Delete(ctx context.Context, workspaceID, id string) error {
-	return ns.client.deleted(ctx, cause(ns.client.tfe.RunTriggers.Delete(ctx, id)), id, InWorkspace(workspaceID),
-		func() error { return errorOf(ns.Get(ctx, id)) })
+	return ns.in(workspaceID, Inbound).delete(ctx, id)
 }

@@ -27,6 +27,7 @@ func newStateVersion(data object[StateVersion]) StateVersion {
 }
 
 // StateVersions holds the calls for state versions.
+// They use our own documents: go-tfe gives a missing resources-processed as false.
 type StateVersions struct{ client *Client }
 
 // StateVersions returns those calls.

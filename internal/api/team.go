@@ -23,6 +23,7 @@ func newTeam(data object[Team]) Team {
 }
 
 // Teams holds the calls for teams.
+// They use our own documents: go-tfe drops a team's organization.
 type Teams struct{ client *Client }
 
 // Teams returns those calls.

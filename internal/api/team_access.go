@@ -111,23 +111,29 @@ func (s AccessScope) newTeamAccess(data object[Access]) TeamAccess {
 }
 
 // TeamAccesses holds the calls for teams' access to workspaces and projects.
+// They use our own documents: go-tfe has a field for each permission, where a table serves both scopes.
 type TeamAccesses struct{ client *Client }
 
 // TeamAccesses returns those calls.
 func (c *Client) TeamAccesses() TeamAccesses { return TeamAccesses{c} }
 
-func (ns TeamAccesses) sibling(ctx context.Context, scope AccessScope, targetID, id string) sibling[TeamAccess] {
-	return sibling[TeamAccess]{
-		id: id, parent: Parent{scope.targetKind, targetID}, kind: "team access",
-		page: objectPages(ctx, ns.client, scope.kind, url.Values{"filter[" + scope.target + "][id]": {targetID}}, scope.newTeamAccess),
-		idOf: func(t TeamAccess) string { return t.ID },
-		read: func() (TeamAccess, error) { return ns.Get(ctx, scope, id) },
-	}.restricted(ctx, ns.client)
+func (ns TeamAccesses) in(scope AccessScope, targetID string) collection[TeamAccess] {
+	remove := ns.client.tfe.TeamAccess.Remove
+	if scope == ProjectAccess {
+		remove = ns.client.tfe.TeamProjectAccess.Remove
+	}
+	return collection[TeamAccess]{
+		client: ns.client, kind: scope.kind, plural: "team access", parent: Parent{scope.targetKind, targetID}, needsOwnPermission: true,
+		get:    func(ctx context.Context, id string) (TeamAccess, error) { return ns.Get(ctx, scope, id) },
+		remove: remove,
+		page:   objectPages(ns.client, scope.kind, url.Values{"filter[" + scope.target + "][id]": {targetID}}, scope.newTeamAccess),
+		idOf:   func(t TeamAccess) string { return t.ID },
+	}
 }
 
 // List streams the access that teams have to one workspace or project.
 func (ns TeamAccesses) List(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
-	return where(pages(ns.sibling(ctx, scope, targetID, "").page), func(t TeamAccess) bool { return t.TargetID == targetID })
+	return where(ns.in(scope, targetID).list(ctx), func(t TeamAccess) bool { return t.TargetID == targetID })
 }
 
 // Get reads one grant afresh.
@@ -138,7 +144,7 @@ func (ns TeamAccesses) Get(ctx context.Context, scope AccessScope, id string) (T
 
 // Refresh reads managed access. targetID may be blank. The error is a *GoneError if it is removed.
 func (ns TeamAccesses) Refresh(ctx context.Context, scope AccessScope, targetID, id string) (TeamAccess, error) {
-	return refreshSibling(ctx, ns.client, ns.sibling(ctx, scope, targetID, id))
+	return ns.in(scope, targetID).refresh(ctx, id)
 }
 
 // Create grants access once. The error is an *ExistsError if the team has some already.
@@ -169,5 +175,5 @@ func (ns TeamAccesses) Update(ctx context.Context, scope AccessScope, id string,
 
 // Delete removes access.
 func (ns TeamAccesses) Delete(ctx context.Context, scope AccessScope, targetID, id string) error {
-	return deleteSibling(ctx, ns.client, route(scope.kind, id), ns.sibling(ctx, scope, targetID, id))
+	return ns.in(scope, targetID).delete(ctx, id)
 }

@@ -67,14 +67,29 @@ func (index included) variables(relationships map[string]relationship) map[strin
 }
 
 // Variables holds the calls for variables.
+// They use our own documents: go-tfe drops a variable's age and its set.
 type Variables struct{ client *Client }
 
 // Variables returns those calls.
 func (c *Client) Variables() Variables { return Variables{c} }
 
+func (ns Variables) in(owner Parent) collection[Variable] {
+	remove := ns.client.tfe.Variables.Delete
+	if owner.collection == "varsets" {
+		remove = ns.client.tfe.VariableSetVariables.Delete
+	}
+	return collection[Variable]{
+		client: ns.client, kind: "vars", plural: "variables", parent: owner, needsOwnPermission: true,
+		get:    func(ctx context.Context, id string) (Variable, error) { return ns.Get(ctx, owner, id) },
+		remove: func(ctx context.Context, id string) error { return remove(ctx, owner.id, id) },
+		page:   objectPages(ns.client, variablesPath(owner), nil, newVariable),
+		idOf:   func(v Variable) string { return v.ID },
+	}
+}
+
 // List streams the variables of a workspace or a variable set.
 func (ns Variables) List(ctx context.Context, owner Parent) iter.Seq2[Variable, error] {
-	return objects(ctx, ns.client, variablesPath(owner), nil, newVariable)
+	return ns.in(owner).list(ctx)
 }
 
 // Effective reads afresh the variables that a new run would get, those of variable sets included.
@@ -97,27 +112,22 @@ func (ns Variables) ByKey(ctx context.Context, owner Parent, category, key strin
 // Refresh reads a managed variable, from its workspace's reply or its owner's list where
 // that is cheaper. The error is a *GoneError if it is deleted.
 func (ns Variables) Refresh(ctx context.Context, owner Parent, id string) (Variable, error) {
-	if ns.client.config.BulkRefresh && !ns.client.isKnownGone(owner.id) {
-		if variable, ok := ns.shared(ctx, owner)[id]; ok {
+	if ns.client.config.BulkRefresh && !ns.client.gone.has(owner) {
+		if variable, ok := ns.fromSharedReads(ctx, owner)[id]; ok {
 			return variable, nil
 		}
 	}
-	variable, err := sibling[Variable]{
-		id: id, parent: owner, kind: "variables",
-		page: objectPages(ctx, ns.client, variablesPath(owner), nil, newVariable),
-		read: func() (Variable, error) { return ns.Get(ctx, owner, id) },
-	}.restricted(ctx, ns.client).read()
-	return variable, ns.client.ConfirmGone(ctx, err, id, owner)
+	return ns.in(owner).getOrGone(ctx, id)
 }
 
-// shared returns nil on any failure; the single read that follows reports it.
-func (ns Variables) shared(ctx context.Context, owner Parent) map[string]Variable {
+// fromSharedReads returns nil on any failure; the single read that follows reports it.
+func (ns Variables) fromSharedReads(ctx context.Context, owner Parent) map[string]Variable {
 	if owner.collection == "workspaces" {
 		if w, err := ns.client.Workspaces().fromFleet(WithoutRetry(ctx), "", owner.id); err == nil && w.variables != nil {
 			return w.variables
 		}
 	}
-	variables, _ := remembered(ctx, ns.client, "variables of "+owner.id, func() (map[string]Variable, error) {
+	variables, _ := readOnce(ctx, ns.client, "variables of "+owner.id, func() (map[string]Variable, error) {
 		all, err := Collect(ns.List(WithoutRetry(ctx), owner))
 		byID := make(map[string]Variable, len(all))
 		for _, variable := range all {
@@ -182,11 +192,5 @@ func (ns Variables) Update(ctx context.Context, owner Parent, id string, change 
 
 // Delete deletes a variable.
 func (ns Variables) Delete(ctx context.Context, owner Parent, id string) error {
-	var err error
-	if owner.collection == "varsets" {
-		err = ns.client.tfe.VariableSetVariables.Delete(ctx, owner.id, id)
-	} else {
-		err = ns.client.tfe.Variables.Delete(ctx, owner.id, id)
-	}
-	return ns.client.deleted(ctx, cause(err), id, owner, func() error { return errorOf(ns.Refresh(ctx, owner, id)) })
+	return ns.in(owner).delete(ctx, id)
 }

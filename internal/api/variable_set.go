@@ -70,6 +70,7 @@ func newVariableSet(data object[variableSetAttributes]) VariableSet {
 }
 
 // VariableSets holds the calls for variable sets.
+// They use our own documents: go-tfe drops the counts that show when a list of members is cut short.
 type VariableSets struct{ client *Client }
 
 // VariableSets returns those calls.
@@ -90,20 +91,20 @@ func (ns VariableSets) Get(ctx context.Context, id string) (VariableSet, error) 
 	return ns.withAllMembers(ctx, newVariableSet(got.Data), err)
 }
 
-func (ns VariableSets) sibling(ctx context.Context, organization, id string) sibling[VariableSet] {
-	return sibling[VariableSet]{
-		id: id, parent: InOrganization(organization), kind: "variable sets",
-		page: objectPages(ctx, ns.client, route("organizations", organization, "varsets"), nil, newVariableSet),
+func (ns VariableSets) in(organization string) collection[VariableSet] {
+	return collection[VariableSet]{
+		client: ns.client, kind: "varsets", plural: "variable sets", parent: InOrganization(organization), needsOwnPermission: true,
+		get: ns.Get, remove: ns.client.tfe.VariableSets.Delete,
+		page: objectPages(ns.client, route("organizations", organization, "varsets"), nil, newVariableSet),
 		idOf: func(s VariableSet) string { return s.ID },
-		read: func() (VariableSet, error) { return ns.Get(ctx, id) },
-	}.restricted(ctx, ns.client)
+	}
 }
 
 // Refresh reads a managed set. The error is a *GoneError if it is deleted.
 func (ns VariableSets) Refresh(ctx context.Context, organization, id string) (VariableSet, error) {
 	// Each of its attachments asks for the set too.
-	return shared(ctx, ns.client, "variable set "+id, func() (VariableSet, error) {
-		set, err := refreshSibling(ctx, ns.client, ns.sibling(ctx, organization, id))
+	return readOnceIfBulk(ctx, ns.client, "variable set "+id, func() (VariableSet, error) {
+		set, err := ns.in(organization).refresh(ctx, id)
 		return ns.withAllMembers(ctx, set, err)
 	})
 }
@@ -162,5 +163,5 @@ func (ns VariableSets) Update(ctx context.Context, id string, change VariableSet
 
 // Delete deletes a set with its variables.
 func (ns VariableSets) Delete(ctx context.Context, organization, id string) error {
-	return deleteSibling(ctx, ns.client, route("varsets", id), ns.sibling(ctx, organization, id))
+	return ns.in(organization).delete(ctx, id)
 }

@@ -119,6 +119,7 @@ func newWorkspace(data object[WorkspaceAttributes], index included) Workspace {
 }
 
 // Workspaces holds the calls for workspaces.
+// They use our own documents: go-tfe cannot clear some settings, and drops included variables and the marks of inherited tags.
 type Workspaces struct{ client *Client }
 
 // Workspaces returns those calls.
@@ -179,7 +180,7 @@ func (ns Workspaces) URL(w Workspace) string {
 
 // ID returns the ID of the workspace of that name.
 func (ns Workspaces) ID(ctx context.Context, organization, name string) (string, error) {
-	return shared(ctx, ns.client, "ID of workspace "+organization+"/"+name, func() (string, error) {
+	return readOnceIfBulk(ctx, ns.client, "ID of workspace "+organization+"/"+name, func() (string, error) {
 		got, err := getObject[struct{}](ctx, ns.client, route("organizations", organization, "workspaces", name), nil)
 		return got.Data.ID, err
 	})

@@ -53,7 +53,9 @@ func (ns Workspaces) lagsBehindLastRun(ctx context.Context, id string, locked bo
 }
 
 func (ns Workspaces) confirmDelete(ctx context.Context, err error, organization, id string) error {
-	return ns.client.deleted(ctx, err, id, InOrganization(organization), func() error { return errorOf(ns.Status(ctx, id)) })
+	return ns.client.confirmDelete(err, InWorkspace(id), func() error {
+		return ns.client.ConfirmGone(ctx, errorOf(ns.Status(ctx, id)), InWorkspace(id), InOrganization(organization))
+	})
 }
 
 // checkAndDelete stands in for safe deletion on a server that lacks it.

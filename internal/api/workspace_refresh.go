@@ -41,17 +41,17 @@ type listing struct {
 func (ns Workspaces) Refresh(ctx context.Context, organization, id string) (Workspace, error) {
 	if !ns.client.config.BulkRefresh {
 		w, err := ns.Get(ctx, id)
-		return w, ns.client.ConfirmGone(ctx, err, id, InOrganization(organization))
+		return w, ns.client.ConfirmGone(ctx, err, InWorkspace(id), InOrganization(organization))
 	}
 	w, err := ns.fromFleet(ctx, organization, id)
 	if err != nil {
-		return Workspace{}, ns.client.ConfirmGone(ctx, err, id, InOrganization(organization))
+		return Workspace{}, ns.client.ConfirmGone(ctx, err, InWorkspace(id), InOrganization(organization))
 	}
 	return ns.withTags(ctx, w)
 }
 
 func (ns Workspaces) currentFleet(ctx context.Context) (*fleet, error) {
-	return remembered(ctx, ns.client, "fleet", func() (*fleet, error) {
+	return readOnce(ctx, ns.client, "fleet", func() (*fleet, error) {
 		return &fleet{workspaces: map[string]Workspace{}, organizations: map[string]*listing{}}, nil
 	})
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // reconcile compares the workspace with the recorded run, and keeps what it finds in last.
-func (last *memo) reconcile(ctx context.Context, client *api.Client, w api.Workspace, record Record) error {
+func (last *lastRun) reconcile(ctx context.Context, client *api.Client, w api.Workspace, record Record) error {
 	shown := func(run api.Run) string { return run.ID + " " + run.Status + " " + w.CurrentStateVersionID }
 	last.CodeID = cmp.Or(last.CodeID, record.CodeID)
 	var current api.Run
@@ -52,7 +52,7 @@ func (last *memo) reconcile(ctx context.Context, client *api.Client, w api.Works
 }
 
 // divergence is the gravest that the last refresh found.
-func (last memo) divergence() runner.Divergence {
+func (last lastRun) divergence() runner.Divergence {
 	found := last.Found.Divergence
 	if last.Drifted && (found == "" || found == runner.OtherRecord || found == runner.Abandoned) {
 		return runner.Drifted
@@ -61,7 +61,7 @@ func (last memo) divergence() runner.Divergence {
 }
 
 // callsForRun takes an unknown on_drift for the one that runs most.
-func (last memo) callsForRun(onDrift types.String) bool {
+func (last lastRun) callsForRun(onDrift types.String) bool {
 	switch last.divergence() {
 	case runner.Superseded:
 		return true
@@ -74,7 +74,7 @@ func (last memo) callsForRun(onDrift types.String) bool {
 	}
 }
 
-func (last memo) warnOfDivergence(client *api.Client, w api.Workspace, record Record, diags *diag.Diagnostics) {
+func (last lastRun) warnOfDivergence(client *api.Client, w api.Workspace, record Record, diags *diag.Diagnostics) {
 	runs := last.callsForRun(record.OnDrift)
 	if last.divergence() == "" || !runs && record.OnDrift.ValueString() == driftIgnore {
 		return

@@ -52,9 +52,9 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 		}
 	}
 
-	last := recall(ctx, resp.Private)
+	last := loadLastRun(ctx, resp.Private)
 	if last.RunID == "" {
-		last = memo{RunID: record.RunID, CreatedAt: result.CreatedAt, CodeID: result.ConfigurationVersionID}
+		last = lastRun{RunID: record.RunID, CreatedAt: result.CreatedAt, CodeID: result.ConfigurationVersionID}
 	}
 	if last.CreatedAt.IsZero() {
 		last.CreatedAt = time.Now()
@@ -73,13 +73,13 @@ func Refresh(ctx context.Context, client *api.Client, record Record, resp *resou
 	if limit := record.MaxAge(); limit > 0 && time.Since(last.CreatedAt) >= limit && (result.ID == "" || result.Finished()) {
 		last.Outlived = record.RerunAfter.ValueString()
 	}
-	// After a failed update the memo is of the failed run, and a new one is due in any case.
+	// After a failed update the lastRun is of the failed run, and a new one is due in any case.
 	if record.Applies && last.RunID == record.RunID && !api.RunFailed(cmp.Or(result.Status, record.Status)) {
 		if err := last.reconcile(ctx, client, w, record); err != nil {
 			return result, tfkit.Refreshed(ctx, resp, label, err)
 		}
 		last.warnOfDivergence(client, w, record, &resp.Diagnostics)
 	}
-	remember(ctx, resp.Private, last, &resp.Diagnostics)
+	saveLastRun(ctx, resp.Private, last, &resp.Diagnostics)
 	return result, true
 }

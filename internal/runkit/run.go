@@ -18,7 +18,7 @@ import (
 // Run carries out a request and reports any failure. The result names the run, if there is one,
 // even then. private is the response's, and may be nil where there is no state.
 func Run(ctx context.Context, client *api.Client, request runner.Request, private tfkit.PrivateState, diags *diag.Diagnostics) (runner.Result, bool) {
-	if private != nil && recall(ctx, private).Mark == request.Mark() {
+	if private != nil && loadLastRun(ctx, private).Mark == request.Mark() {
 		request.ResumeID = cmp.Or(request.ResumeID, UnseenRun(ctx, private))
 	}
 	request.Recorded = private != nil
@@ -32,13 +32,13 @@ func Run(ctx context.Context, client *api.Client, request runner.Request, privat
 	}
 	if private != nil && result.ID != "" {
 		// A failure leaves the reasons to run again standing.
-		last := memo{}
+		last := lastRun{}
 		if err != nil {
-			last = recall(ctx, private)
+			last = loadLastRun(ctx, private)
 		}
 		last.RunID, last.CreatedAt, last.Unseen = result.ID, result.CreatedAt, err != nil && !result.Finished()
 		last.Mark, last.CodeID = request.Mark(), result.ConfigurationVersionID
-		remember(ctx, private, last, diags)
+		saveLastRun(ctx, private, last, diags)
 	}
 	if request.Message != "" && result.ID != "" && result.Message == "" {
 		diags.AddAttributeWarning(path.Root("message"), "The server did not keep message",

@@ -65,10 +65,10 @@ func (j *job) obstacleIn(w api.Workspace, current api.Run) obstacle {
 	return o
 }
 
-// face discards a run that this provider abandoned, and otherwise applies WhenBlocked.
+// handleObstacle discards a run that this provider abandoned, and otherwise applies WhenBlocked.
 // An obstacle must first outlast Timing.Grace, since another program may be about to confirm
 // its run or release its lock.
-func (j *job) face(ctx context.Context, o obstacle) error {
+func (j *job) handleObstacle(ctx context.Context, o obstacle) error {
 	if o.description != j.obstacle.description {
 		o.since = time.Now()
 		j.obstacle = o
@@ -103,7 +103,7 @@ func (j *job) face(ctx context.Context, o obstacle) error {
 // mayHaveMovedOn reports whether the next look at a run may explain why an action on it failed.
 func mayHaveMovedOn(err error) bool { return errors.Is(err, api.ErrConflict) || api.IsUncertain(err) }
 
-func (j *job) lookAhead(ctx context.Context) (obstacle, error) {
+func (j *job) findObstacle(ctx context.Context) (obstacle, error) {
 	w, err := j.client.Workspaces().Status(api.Polling(ctx), j.Workspace.ID)
 	if err != nil || j.ID != "" && w.LockedBy.ID == j.ID {
 		return obstacle{}, err
@@ -112,10 +112,10 @@ func (j *job) lookAhead(ctx context.Context) (obstacle, error) {
 	return j.obstacleIn(w, current), err
 }
 
-// clearTheWay deals with an obstacle before a run is queued, so that a failure leaves no run behind.
-func (j *job) clearTheWay(ctx context.Context, current api.Run) error {
+// awaitFreeQueue deals with an obstacle before a run is queued, so that a failure leaves no run behind.
+func (j *job) awaitFreeQueue(ctx context.Context, current api.Run) error {
 	for o := j.obstacleIn(j.Workspace, current); ; {
-		err := j.face(ctx, o)
+		err := j.handleObstacle(ctx, o)
 		// Nobody would be left to discard an abandoned run that is ahead of a detached one.
 		mayBeAbandoned := j.request.Detach && originOf(o.run).mark != "" && (!j.obstacle.examined || j.obstacle.abandoned)
 		if err != nil || !o.needsPerson || j.request.WhenBlocked == BlockedWait && !mayBeAbandoned {
@@ -124,7 +124,7 @@ func (j *job) clearTheWay(ctx context.Context, current api.Run) error {
 		if err = api.Sleep(ctx, j.timing.Poll); err != nil {
 			return err
 		}
-		if o, err = j.lookAhead(ctx); err != nil {
+		if o, err = j.findObstacle(ctx); err != nil {
 			return err
 		}
 	}

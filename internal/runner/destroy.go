@@ -16,7 +16,7 @@ const gracesForTriggers = 6
 // empty or deleted needs no run.
 func Destroy(ctx context.Context, client *api.Client, workspaceID string, behaviour Behaviour) (Result, error) {
 	w, err := client.Workspaces().Status(ctx, workspaceID)
-	if err = client.ConfirmGone(ctx, err, workspaceID, api.InOrganization("")); api.IsGone(err) {
+	if err = client.ConfirmGone(ctx, err, api.InWorkspace(workspaceID), api.InOrganization("")); api.IsGone(err) {
 		return Result{}, nil
 	} else if err != nil {
 		return Result{}, err

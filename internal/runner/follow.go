@@ -13,8 +13,8 @@ import (
 const (
 	// toleratedMisses lets a run be missing for a moment, as from a replica that lags.
 	toleratedMisses = 2
-	// pollsPerLookAhead is how often a pending run's queue is examined.
-	pollsPerLookAhead = 4
+	// pollsPerQueueCheck is how often a pending run's queue is examined.
+	pollsPerQueueCheck = 4
 	// Polls slow down while a status lasts: to a sixtieth of its age, and at most tenfold.
 	pollAgeDivisor, slowestPoll = 60, 10
 )
@@ -56,7 +56,7 @@ func (j *job) follow(ctx context.Context) error {
 		// It finished first, and must be recorded or it would run again.
 		graceful, cancel := j.client.WithGrace(ctx)
 		defer cancel()
-		return j.conclude(graceful)
+		return j.judgeFinished(graceful)
 	case !left && !j.Finished():
 		return errors.New(sentences(err.Error(), j.stop(ctx)))
 	}
@@ -74,12 +74,12 @@ func (w *watch) untilDone(ctx context.Context) error {
 			w.logs.copyNew(ctx, w.job)
 		}
 		if w.Finished() {
-			return w.conclude(ctx)
+			return w.judgeFinished(ctx)
 		}
 		if err := w.checkMode(); err != nil || w.request.Detach {
 			return err
 		}
-		if err := w.attend(ctx); err != nil {
+		if err := w.advance(ctx); err != nil {
 			return err
 		}
 		pause := min(max(w.timing.Poll, time.Since(w.statusSince)/pollAgeDivisor), slowestPoll*w.timing.Poll)
@@ -109,22 +109,22 @@ func (w *watch) poll(ctx context.Context) error {
 }
 
 func (j *job) checkMode() error {
-	if what := j.request.dropped(j.Run); what != "" {
+	if what := j.request.ignoredByServer(j.Run); what != "" {
 		return fmt.Errorf("the server did not make the run that was asked for: %s. This server may lack the feature", what)
 	}
 	return nil
 }
 
-// attend does whatever an unfinished run needs.
-func (w *watch) attend(ctx context.Context) error {
+// advance does whatever an unfinished run needs.
+func (w *watch) advance(ctx context.Context) error {
 	if w.Status != "pending" {
 		w.obstacle = obstacle{}
 	}
 	lasted := time.Since(w.statusSince) >= w.timing.Grace
 	switch {
-	case w.Status == "pending" && w.request.Mode != ModePlan && w.polls%pollsPerLookAhead == 0:
-		if o, err := w.lookAhead(ctx); err == nil { // The next poll reports a fault that lasts.
-			return w.face(ctx, o)
+	case w.Status == "pending" && w.request.Mode != ModePlan && w.polls%pollsPerQueueCheck == 0:
+		if o, err := w.findObstacle(ctx); err == nil { // The next poll reports a fault that lasts.
+			return w.handleObstacle(ctx, o)
 		}
 	case w.AwaitsOverride() && !w.request.ManualConfirm && lasted:
 		return leftError{fmt.Errorf("run %s is %s: it needs a person to override %s. It was left waiting. Override it and apply again, "+
@@ -183,8 +183,8 @@ func (j *job) checkPlan(ctx context.Context) error {
 	return errors.New(text)
 }
 
-// conclude judges a finished run.
-func (j *job) conclude(ctx context.Context) error {
+// judgeFinished judges a finished run.
+func (j *job) judgeFinished(ctx context.Context) error {
 	if !api.RunSucceeded(j.Status) {
 		return errors.New(Explain(ctx, j.client, j.Run))
 	}

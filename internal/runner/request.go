@@ -151,8 +151,8 @@ func (r Request) options(o origin) api.RunOptions {
 	return options
 }
 
-// dropped names what the server's run lacks of the request, or is blank.
-func (r Request) dropped(run api.Run) string {
+// ignoredByServer names what the server's run lacks of the request, or is blank.
+func (r Request) ignoredByServer(run api.Run) string {
 	isExact := r.TerraformVersion != "" && r.TerraformVersion[0] >= '0' && r.TerraformVersion[0] <= '9'
 	switch {
 	case ModeOf(run) != r.mode():

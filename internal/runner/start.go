@@ -53,7 +53,7 @@ func (j *job) start(ctx context.Context) error {
 
 func (j *job) create(ctx context.Context, current api.Run) (api.Run, error) {
 	if j.request.Mode != ModePlan {
-		if err := j.clearTheWay(ctx, current); err != nil {
+		if err := j.awaitFreeQueue(ctx, current); err != nil {
 			return api.Run{}, err
 		}
 	}

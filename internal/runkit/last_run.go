@@ -11,10 +11,10 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-const memoKey = "run"
+const lastRunKey = "run"
 
-// memo is what private state remembers of the last run. It lets a refresh decide and a plan stay pure.
-type memo struct {
+// lastRun is what private state remembers of the last run. It lets a refresh decide and a plan stay pure.
+type lastRun struct {
 	RunID     string    `json:"id"`
 	CreatedAt time.Time `json:"created_at"`
 	// Mark is that of the run's request, which not every server keeps.
@@ -33,20 +33,20 @@ type memo struct {
 	Drifted  bool           `json:"drifted,omitempty"`
 }
 
-func recall(ctx context.Context, private tfkit.PrivateState) (last memo) {
-	stored, _ := private.GetKey(ctx, memoKey) // It fails only for a reserved key.
+func loadLastRun(ctx context.Context, private tfkit.PrivateState) (last lastRun) {
+	stored, _ := private.GetKey(ctx, lastRunKey) // It fails only for a reserved key.
 	_ = json.Unmarshal(stored, &last)         // Nothing stored gives the zero value.
 	return last
 }
 
-func remember(ctx context.Context, private tfkit.PrivateState, last memo, diags *diag.Diagnostics) {
+func saveLastRun(ctx context.Context, private tfkit.PrivateState, last lastRun, diags *diag.Diagnostics) {
 	encoded, _ := json.Marshal(last) // Only plain data comes here.
-	diags.Append(private.SetKey(ctx, memoKey, encoded)...)
+	diags.Append(private.SetKey(ctx, lastRunKey, encoded)...)
 }
 
 // UnseenRun returns the ID of the last run if Run gave up on it before it ended, or else blank.
 func UnseenRun(ctx context.Context, private tfkit.PrivateState) string {
-	if last := recall(ctx, private); last.Unseen {
+	if last := loadLastRun(ctx, private); last.Unseen {
 		return last.RunID
 	}
 	return ""
@@ -55,7 +55,7 @@ func UnseenRun(ctx context.Context, private tfkit.PrivateState) string {
 // RerunDue reports whether Refresh found that the recorded run has failed, has outlived a
 // rerun_after that the plan keeps, or no longer describes its workspace. Call it from ModifyPlan.
 func RerunDue(ctx context.Context, private tfkit.PrivateState, prior, planned RecordSettings) bool {
-	last := recall(ctx, private)
+	last := loadLastRun(ctx, private)
 	expired := last.Outlived != "" && last.Outlived == prior.RerunAfter.ValueString()
 	return last.Failed || last.callsForRun(planned.OnDrift) || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
 }
