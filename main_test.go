@@ -18,7 +18,8 @@ func TestCommands(t *testing.T) {
 		"serve":                       {2, `There is no command "serve"`},
 	} {
 		var output strings.Builder
-		if status := run(t.Context(), strings.Fields(args), &output, &output); status != want.status || !strings.Contains(output.String(), want.says) {
+		if status := run(t.Context(), strings.Fields(args), &output, &output); status != want.status ||
+			!strings.Contains(output.String(), want.says) {
 			t.Errorf("%q exited with %d and said %q, want %d and %q", args, status, &output, want.status, want.says)
 		}
 	}

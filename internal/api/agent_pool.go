@@ -157,7 +157,9 @@ func (ns AgentPools) SetAccess(ctx context.Context, poolID, workspaceID string, 
 		if readErr != nil || slices.Contains(pool.AllowedWorkspaceIDs, workspaceID) == allowed {
 			return readErr
 		}
-		ids := slices.DeleteFunc(pool.AllowedWorkspaceIDs, func(id string) bool { return id == workspaceID || ns.client.gone.has(InWorkspace(id)) })
+		ids := slices.DeleteFunc(pool.AllowedWorkspaceIDs, func(id string) bool {
+			return id == workspaceID || ns.client.gone.has(InWorkspace(id))
+		})
 		if allowed {
 			ids = append(ids, workspaceID)
 		}

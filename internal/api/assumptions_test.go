@@ -21,7 +21,8 @@ func TestAccListsIncludeVariablesAndTags(t *testing.T) {
 		env.API.Create("workspaces/"+id+"/vars", "vars", fmt.Sprintf(`{"key":"key%d","category":"env"}`, i))
 	}
 
-	status, page := env.API.Try(http.MethodGet, env.API.In("workspaces")+"?include=effective_tag_bindings,vars&search%5Bwildcard-name%5D="+env.Name("list*"), "")
+	status, page := env.API.Try(http.MethodGet, env.API.In("workspaces")+
+		"?include=effective_tag_bindings,vars&search%5Bwildcard-name%5D="+env.Name("list*"), "")
 	acctest.Equal(t, "the status", status, http.StatusOK)
 	acctest.Equal(t, "the number of included variables", strings.Count(page.Text("included"), `"key":"key`), 25)
 	acctest.Equal(t, "the number of included tags", strings.Count(page.Text("included"), `"key":"assumed"`), 1)
@@ -33,7 +34,8 @@ func TestAccObjectsTellTheirAge(t *testing.T) {
 	workspace := "workspaces/" + env.API.CreateWorkspace("dated")
 	variable := env.API.Create(workspace+"/vars", "vars", `{"key":"key","category":"env"}`).ID()
 	for _, path := range []string{
-		workspace, workspace + "/vars/" + variable, "projects/" + env.API.CreateNamed("projects", "dated"), "agent-pools/" + env.NewPool("dated").ID,
+		workspace, workspace + "/vars/" + variable, "projects/" + env.API.CreateNamed("projects", "dated"),
+		"agent-pools/" + env.NewPool("dated").ID,
 	} {
 		if createdAt := env.API.Get(path).Text("attributes.created-at"); !strings.Contains(createdAt, ".") {
 			t.Errorf("%s was created at %q, which is not exact to the millisecond", path, createdAt)

@@ -101,7 +101,8 @@ var children = map[string]func(*acctest.Env) child{
 	"notification": func(env *acctest.Env) child {
 		ctx, workspaceID := env.T.Context(), env.API.CreateWorkspace("parent")
 		return child{
-			createPath: "configurations$", listPath: "configurations$", readPath: "notification-", parent: "workspaces/" + workspaceID, allowsDuplicates: true,
+			createPath: "configurations$", listPath: "configurations$", readPath: "notification-",
+			parent: "workspaces/" + workspaceID, allowsDuplicates: true,
 			create: func(c *api.Client, n int) (string, error) {
 				made, err := c.Notifications().Create(ctx, workspaceID, api.NotificationChange{Name: new(fmt.Sprint(n)), DestinationType: new("email")})
 				return made.ID, err

@@ -66,7 +66,8 @@ func (ns ConfigurationVersions) Create(ctx context.Context, workspaceID string, 
 	return createOnce(ctx, ns.client, creation[ConfigurationVersion]{
 		key: "configuration " + workspaceID,
 		create: func(ctx context.Context) (ConfigurationVersion, error) {
-			got, err := writeObject[ConfigurationVersion](ctx, ns.client, http.MethodPost, route("workspaces", workspaceID, "configuration-versions"), body)
+			got, err := writeObject[ConfigurationVersion](ctx, ns.client, http.MethodPost,
+				route("workspaces", workspaceID, "configuration-versions"), body)
 			if err == nil && got.Data.Attributes.UploadURL == "" {
 				err = &Error{Kind: ErrMalformed, Reason: "the reply holds no upload address"}
 			}

@@ -39,10 +39,11 @@ func creators(env *acctest.Env) map[string]creator {
 			made, err := c.Variables().Create(ctx, api.InWorkspace(target), api.VariableChange{Key: new("made"), Category: new("env")})
 			return made.ID, err
 		}},
-		"run-triggers": {"workspaces/" + target + "/run-triggers?filter%5Brun-trigger%5D%5Btype%5D=inbound", func(ctx context.Context, c *api.Client) (string, error) {
-			made, err := c.RunTriggers().Create(ctx, target, source)
-			return made.ID, err
-		}},
+		"run-triggers": {"workspaces/" + target + "/run-triggers?filter%5Brun-trigger%5D%5Btype%5D=inbound",
+			func(ctx context.Context, c *api.Client) (string, error) {
+				made, err := c.RunTriggers().Create(ctx, target, source)
+				return made.ID, err
+			}},
 	}
 }
 
@@ -93,7 +94,8 @@ func TestTokenWithALostSecretIsRevoked(t *testing.T) {
 			if err != nil || token.Token == "" {
 				t.Fatalf("got no secret: %v", err)
 			}
-			if live := env.API.List(tokens); len(live) != 2 || !env.API.Exists("authentication-tokens/"+older) || !env.API.Exists("authentication-tokens/"+token.ID) {
+			if live := env.API.List(tokens); len(live) != 2 || !env.API.Exists("authentication-tokens/"+older) ||
+				!env.API.Exists("authentication-tokens/"+token.ID) {
 				t.Errorf("the pool has %s, want only %s and %s", acctest.JSON(live), older, token.ID)
 			}
 		})

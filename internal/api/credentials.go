@@ -42,7 +42,8 @@ func findCredential(ctx context.Context, host, configured string) (credential, e
 			ErrNoToken, host, runningCLI().command(), host)
 	}
 	if strings.ContainsFunc(found.token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return credential{}, fmt.Errorf("the API token from %s has a space, a line break or a non-ASCII character inside it. Copy it again", found.source)
+		return credential{}, fmt.Errorf("the API token from %s has a space, a line break or a non-ASCII character inside it. Copy it again",
+			found.source)
 	}
 	return found, nil
 }

@@ -84,7 +84,8 @@ func TestFilesThatTheCLIPassesOverAreTheLastResort(t *testing.T) {
 }
 
 func TestCLIConfigurationAsPeopleSaveIt(t *testing.T) {
-	const native = "provider_installation {\n  dev_overrides {\n    \"a/b\" = \"/x\"\n  }\n}\ncredentials \"" + testHost + "\" {\n  token = \"secret\"\n}\n"
+	const native = "provider_installation {\n  dev_overrides {\n    \"a/b\" = \"/x\"\n  }\n}\ncredentials \"" +
+		testHost + "\" {\n  token = \"secret\"\n}\n"
 	const json = "{\n  \"credentials\": {\n    \"" + testHost + "\": {\n      \"token\": \"secret\"\n    }\n  }\n}\n"
 	for _, text := range []string{native, json} {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -112,7 +113,8 @@ func TestCredentialErrorsHoldNoToken(t *testing.T) {
 	} {
 		write(".terraformrc", content)
 		_, err := findCredential(t.Context(), testHost, "")
-		if err == nil || strings.Contains(err.Error(), "hush") || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), ".terraformrc") {
+		if err == nil || strings.Contains(err.Error(), "hush") || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), ".terraformrc") {
 			t.Errorf("%q gave %v, want an error about the file that says %q", content, err, want)
 		}
 	}

@@ -101,7 +101,8 @@ func (c *Client) explainMissingList(ctx context.Context, err error, parent Paren
 	if _, parentErr := getObject[struct{}](ctx, c, route(parent.collection, parent.id), nil); parentErr != nil {
 		return parentErr
 	}
-	return fmt.Errorf("%s.\n\nIt is not taken as deleted, because the token can see %s but may not list its %s", err.Error(), parent.id, plural)
+	return fmt.Errorf("%s.\n\nIt is not taken as deleted, because the token can see %s but may not list its %s",
+		err.Error(), parent.id, plural)
 }
 
 // vouchFor returns why a 404 for id beneath parent cannot be trusted, or else the GoneError's UnseenID.

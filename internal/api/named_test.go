@@ -28,7 +28,8 @@ func TestNamesMatchExactlyWhateverTheServerFilters(t *testing.T) {
 			acctest.Equal(t, "the number of team lists", env.Count(http.MethodGet, "/teams$"), 1)
 			set, _ := client.VariableSets().ByName(t.Context(), env.Organization, "ops")
 			acctest.Equal(t, "the set", set.ID, setID)
-			acctest.Equal(t, "another letter case is not found", errors.Is(failure(client.Teams().ByName(t.Context(), env.Organization, "OPS")), api.ErrNotFound), true)
+			acctest.Equal(t, "another letter case is not found",
+				errors.Is(failure(client.Teams().ByName(t.Context(), env.Organization, "OPS")), api.ErrNotFound), true)
 		})
 	}
 }

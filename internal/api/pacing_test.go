@@ -50,10 +50,11 @@ func TestLimiterShares(t *testing.T) {
 		callers map[string]int
 		want    map[string][2]int64
 	}{
-		"nearly all of the rate":      {0, map[string]int{"work": 10}, map[string][2]int64{"work": {1680, 1770}}},
-		"a lower ceiling":             {5, map[string]int{"work": 10}, map[string][2]int64{"work": {290, 301}}},
-		"many polls starve nobody":    {0, map[string]int{"work": 1, "poll": 100}, map[string][2]int64{"work": {600, 800}, "poll": {900, 1030}}},
-		"run lists have their own 30": {0, map[string]int{"work": 1, "run list": 5}, map[string][2]int64{"work": {1600, 1770}, "run list": {30, 30}}},
+		"nearly all of the rate":   {0, map[string]int{"work": 10}, map[string][2]int64{"work": {1680, 1770}}},
+		"a lower ceiling":          {5, map[string]int{"work": 10}, map[string][2]int64{"work": {290, 301}}},
+		"many polls starve nobody": {0, map[string]int{"work": 1, "poll": 100}, map[string][2]int64{"work": {600, 800}, "poll": {900, 1030}}},
+		"run lists have their own 30": {0, map[string]int{"work": 1, "run list": 5},
+			map[string][2]int64{"work": {1600, 1770}, "run list": {30, 30}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

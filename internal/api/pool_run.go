@@ -88,12 +88,15 @@ func (ns AgentPools) unfinishedRunsSingly(ctx context.Context, organization stri
 
 // listRuns returns runs by ID, since one can move on to the next page while the list is read,
 // and whichever of their workspaces the server included.
-func (ns AgentPools) listRuns(ctx context.Context, organization string, pools []AgentPool) (map[string]PoolRun, map[string]Workspace, error) {
+func (ns AgentPools) listRuns(
+	ctx context.Context, organization string, pools []AgentPool,
+) (map[string]PoolRun, map[string]Workspace, error) {
 	names := make([]string, len(pools))
 	for i, pool := range pools {
 		names[i] = pool.Name
 	}
-	query := url.Values{"filter[agent_pool_names]": {strings.Join(names, ",")}, "filter[status_group]": {"non_final"}, "include": {"workspace"}}
+	query := url.Values{"filter[agent_pool_names]": {strings.Join(names, ",")},
+		"filter[status_group]": {"non_final"}, "include": {"workspace"}}
 	workspaces := map[string]Workspace{}
 
 	fetch := func(page int) (runs []PoolRun, next int, err error) {

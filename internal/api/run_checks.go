@@ -74,7 +74,8 @@ func (ns Runs) failedPolicies(ctx context.Context, stageID string) (policies []s
 			continue
 		}
 		var named []string
-		sets, _ := Collect(objects(ctx, ns.client, route("policy-evaluations", evaluation.ID, "policy-set-outcomes"), nil, whole[policySetOutcome]))
+		sets, _ := Collect(objects(ctx, ns.client, route("policy-evaluations", evaluation.ID, "policy-set-outcomes"),
+			nil, whole[policySetOutcome]))
 		for _, set := range sets {
 			named = append(named, set.Attributes.failures()...)
 		}

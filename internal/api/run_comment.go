@@ -21,7 +21,8 @@ const commentAttempts = 3
 // Comment adds a comment. After a lost reply it may add it twice.
 func (ns Runs) Comment(ctx context.Context, runID, text string) (err error) {
 	for attempt := range commentAttempts {
-		err = writeData(WithoutRetry(ctx), ns.client, http.MethodPost, route("runs", runID, "comments"), newObject("comments", commentAttributes{text}))
+		err = writeData(WithoutRetry(ctx), ns.client, http.MethodPost, route("runs", runID, "comments"),
+			newObject("comments", commentAttributes{text}))
 		if !IsUncertain(err) || Sleep(ctx, ns.client.config.Timing.backoff(attempt)) != nil {
 			break
 		}

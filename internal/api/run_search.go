@@ -107,7 +107,8 @@ func (ns Runs) madeWith(ctx context.Context, workspaceID, configurationVersionID
 			return r.Message == options.Message
 		}
 		// Where the server keeps no message, the rest of the request has to tell.
-		return r.Source == "tfe-api" && (configurationVersionID == "" || r.ConfigurationVersionID == configurationVersionID) && r.sameWork(options)
+		return r.Source == "tfe-api" && (configurationVersionID == "" || r.ConfigurationVersionID == configurationVersionID) &&
+			r.sameWork(options)
 	}
 	w, err := ns.client.Workspaces().Status(ctx, workspaceID)
 	if err != nil {

@@ -14,7 +14,9 @@ type RunTask struct {
 }
 
 func newRunTask(reply *tfe.RunTask) RunTask {
-	task := RunTask{ID: reply.ID, Name: reply.Name, Description: reply.Description, URL: reply.URL, Category: reply.Category, Enabled: reply.Enabled}
+	task := RunTask{
+		ID: reply.ID, Name: reply.Name, Description: reply.Description, URL: reply.URL, Category: reply.Category, Enabled: reply.Enabled,
+	}
 	if reply.Organization != nil {
 		task.Organization = reply.Organization.Name
 	}

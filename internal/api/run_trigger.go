@@ -100,7 +100,9 @@ func (ns RunTriggers) Create(ctx context.Context, workspaceID, sourceID string) 
 				return RunTrigger{}, err
 			}
 			err = ns.client.retryWhile(ctx, func(err error) bool { return Mentions(err, "creation locked") }, func() error {
-				made, err := ns.client.tfe.RunTriggers.Create(graceful, workspaceID, tfe.RunTriggerCreateOptions{Sourceable: &tfe.Workspace{ID: sourceID}})
+				made, err := ns.client.tfe.RunTriggers.Create(graceful, workspaceID, tfe.RunTriggerCreateOptions{
+					Sourceable: &tfe.Workspace{ID: sourceID},
+				})
 				if err == nil {
 					trigger = RunTrigger{ID: made.ID, WorkspaceID: workspaceID, SourceID: sourceID}
 				}

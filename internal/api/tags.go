@@ -85,7 +85,8 @@ func (c *Client) completeTags(ctx context.Context, tags Tags, collection, id str
 	}
 	path := route(collection, id, "effective-tag-bindings")
 	got, err := getDocument[[]object[json.RawMessage]](ctx, c, path, nil)
-	refusedInclude := c.features.workspaceRead.refuses(includeTags) || c.features.workspaceList.refuses(includeTags) || c.features.project.refuses(includeTags)
+	refusedInclude := c.features.workspaceRead.refuses(includeTags) || c.features.workspaceList.refuses(includeTags) ||
+		c.features.project.refuses(includeTags)
 	if errors.Is(err, ErrMissingRoute) || errors.Is(err, ErrNotFound) && refusedInclude {
 		c.features.noTagBindings.Store(true)
 		return Tags{}, nil

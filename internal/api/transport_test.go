@@ -49,15 +49,17 @@ func TestLastingFaultsKeepTheServersReason(t *testing.T) {
 		kind  api.Kind
 		says  string
 	}{
-		"503":           {sandbox.Fault{Status: 503, Body: `{"errors":[{"status":503,"title":"Down","detail":"for repairs"}]}`}, api.ErrServer, "503 Service Unavailable: Down: for repairs. Gave up after"},
-		"429":           {sandbox.Fault{Status: 429, Body: `{"errors":["slow down"]}`}, api.ErrRateLimited, "slow down. Gave up after"},
-		"401":           {sandbox.Fault{Status: 401, Body: "bad token"}, api.ErrUnauthorized, "came from the provider's token argument"},
-		"404":           {sandbox.Fault{Status: 404}, api.ErrNotFound, "when the token may not use it"},
-		"missing route": {sandbox.Fault{Status: 404, Body: "404 page not found", Header: http.Header{"Content-Type": {"text/plain"}}}, api.ErrMissingRoute, "does not offer"},
-		"web page":      {sandbox.Fault{Status: 200, Body: "<html>Sign in</html>"}, api.ErrMalformed, "not valid JSON"},
-		"no data":       {sandbox.Fault{Status: 200, Body: `{"data":null}`, Header: jsonAPI}, api.ErrMalformed, "holds no data"},
-		"wrong shape":   {sandbox.Fault{Status: 200, Body: `{"data":[1]}`, Header: jsonAPI}, api.ErrMalformed, "not of the expected form"},
-		"hang":          {sandbox.Fault{Hang: true}, api.ErrNetwork, "no reply within"},
+		"503": {sandbox.Fault{Status: 503, Body: `{"errors":[{"status":503,"title":"Down","detail":"for repairs"}]}`},
+			api.ErrServer, "503 Service Unavailable: Down: for repairs. Gave up after"},
+		"429": {sandbox.Fault{Status: 429, Body: `{"errors":["slow down"]}`}, api.ErrRateLimited, "slow down. Gave up after"},
+		"401": {sandbox.Fault{Status: 401, Body: "bad token"}, api.ErrUnauthorized, "came from the provider's token argument"},
+		"404": {sandbox.Fault{Status: 404}, api.ErrNotFound, "when the token may not use it"},
+		"missing route": {sandbox.Fault{Status: 404, Body: "404 page not found", Header: http.Header{"Content-Type": {"text/plain"}}},
+			api.ErrMissingRoute, "does not offer"},
+		"web page":    {sandbox.Fault{Status: 200, Body: "<html>Sign in</html>"}, api.ErrMalformed, "not valid JSON"},
+		"no data":     {sandbox.Fault{Status: 200, Body: `{"data":null}`, Header: jsonAPI}, api.ErrMalformed, "holds no data"},
+		"wrong shape": {sandbox.Fault{Status: 200, Body: `{"data":[1]}`, Header: jsonAPI}, api.ErrMalformed, "not of the expected form"},
+		"hang":        {sandbox.Fault{Hang: true}, api.ErrNetwork, "no reply within"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := acctest.NewSandbox(t)

@@ -147,18 +147,19 @@ type WorkspaceVariable struct {
 // InOrganization streams the variables of the matching workspaces. They come with the list
 // pages, unless the server leaves them out.
 func (ns Variables) InOrganization(ctx context.Context, organization string, filter WorkspaceFilter) iter.Seq2[WorkspaceVariable, error] {
-	return flatten(ns.client.Workspaces().list(ctx, organization, filter, includeTags|includeVariables), func(w Workspace) ([]WorkspaceVariable, error) {
-		all := sortedVariables(w.variables)
-		var err error
-		if w.variables == nil {
-			all, err = Collect(ns.List(ctx, InWorkspace(w.ID)))
-		}
-		owned := make([]WorkspaceVariable, len(all))
-		for i, variable := range all {
-			owned[i] = WorkspaceVariable{variable, w}
-		}
-		return owned, err
-	})
+	return flatten(ns.client.Workspaces().list(ctx, organization, filter, includeTags|includeVariables),
+		func(w Workspace) ([]WorkspaceVariable, error) {
+			all := sortedVariables(w.variables)
+			var err error
+			if w.variables == nil {
+				all, err = Collect(ns.List(ctx, InWorkspace(w.ID)))
+			}
+			owned := make([]WorkspaceVariable, len(all))
+			for i, variable := range all {
+				owned[i] = WorkspaceVariable{variable, w}
+			}
+			return owned, err
+		})
 }
 
 func sortedVariables(byID map[string]Variable) []Variable {

@@ -81,7 +81,8 @@ func (ns VariableSets) withAllMembers(ctx context.Context, set VariableSet, err 
 	if err != nil || len(set.unlisted) == 0 {
 		return set, err
 	}
-	got, err := getObject[variableSetAttributes](ctx, ns.client, route("varsets", set.ID), url.Values{"include": {strings.Join(set.unlisted, ",")}})
+	got, err := getObject[variableSetAttributes](ctx, ns.client, route("varsets", set.ID),
+		url.Values{"include": {strings.Join(set.unlisted, ",")}})
 	return newVariableSet(got.Data), err
 }
 

@@ -152,9 +152,10 @@ func (ns Workspaces) WithCurrentRun(ctx context.Context, id, organization, name 
 }
 
 func (ns Workspaces) read(ctx context.Context, path string, includes includeSet) (Workspace, error) {
-	got, err := withIncludes(&ns.client.features.workspaceRead, includes, func(query url.Values) (document[object[WorkspaceAttributes]], error) {
-		return getObject[WorkspaceAttributes](ctx, ns.client, path, query)
-	})
+	got, err := withIncludes(&ns.client.features.workspaceRead, includes,
+		func(query url.Values) (document[object[WorkspaceAttributes]], error) {
+			return getObject[WorkspaceAttributes](ctx, ns.client, path, query)
+		})
 	if err != nil {
 		return Workspace{}, err
 	}

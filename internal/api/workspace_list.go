@@ -80,7 +80,9 @@ func (ns Workspaces) List(ctx context.Context, organization string, filter Works
 	return ns.list(ctx, organization, filter, includeTags)
 }
 
-func (ns Workspaces) list(ctx context.Context, organization string, filter WorkspaceFilter, includes includeSet) iter.Seq2[Workspace, error] {
+func (ns Workspaces) list(
+	ctx context.Context, organization string, filter WorkspaceFilter, includes includeSet,
+) iter.Seq2[Workspace, error] {
 	return where(pages(func(number int) ([]Workspace, int, error) {
 		page, err := ns.page(ctx, organization, filter.query(), number, includes)
 		for i := 0; err == nil && i < len(page.workspaces); i++ {
@@ -110,11 +112,14 @@ type workspacePage struct {
 	next, total int
 }
 
-func (ns Workspaces) page(ctx context.Context, organization string, filter url.Values, number int, includes includeSet) (workspacePage, error) {
-	got, err := withIncludes(&ns.client.features.workspaceList, includes, func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
-		maps.Copy(query, filter)
-		return getPage[WorkspaceAttributes](ctx, ns.client, route("organizations", organization, "workspaces"), query, number)
-	})
+func (ns Workspaces) page(
+	ctx context.Context, organization string, filter url.Values, number int, includes includeSet,
+) (workspacePage, error) {
+	got, err := withIncludes(&ns.client.features.workspaceList, includes,
+		func(query url.Values) (document[[]object[WorkspaceAttributes]], error) {
+			maps.Copy(query, filter)
+			return getPage[WorkspaceAttributes](ctx, ns.client, route("organizations", organization, "workspaces"), query, number)
+		})
 	page := workspacePage{next: got.Meta.Pagination.NextPage, total: got.Meta.Pagination.TotalPages}
 	index := indexIncluded(got.Included)
 	for _, data := range got.Data {

@@ -19,7 +19,7 @@ const (
 
 // fleet is the snapshot's view of workspaces. Nothing tells a provider how many it will be asked
 // for, so it reads them singly until those reads have cost as much as the organization's
-// remaining pages would, and then lists. That is never much over twice the better choice.
+// remaining pages would, and then lists. With 10 pages, say, it reads 36 workspaces singly and lists for the 37th.
 type fleet struct {
 	mu            sync.Mutex
 	workspaces    map[string]Workspace

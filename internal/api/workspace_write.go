@@ -65,7 +65,9 @@ func (ns Workspaces) write(ctx context.Context, method, path string, change Work
 	if len(change.TagNames) > 0 {
 		related["tags"] = relate(flatTags(change.TagNames))
 	}
-	got, err := writeObject[WorkspaceAttributes](ctx, ns.client, method, path, object[*WorkspaceChange]{Type: "workspaces", Attributes: &change, Relationships: related})
+	got, err := writeObject[WorkspaceAttributes](ctx, ns.client, method, path, object[*WorkspaceChange]{
+		Type: "workspaces", Attributes: &change, Relationships: related,
+	})
 	if Mentions(err, "engine version") {
 		err = fmt.Errorf("%w.\n\nOn this server terraform_version is \"latest\" or an exact version, not a constraint", err)
 	}
@@ -150,6 +152,7 @@ func (ns Workspaces) SetSSHKey(ctx context.Context, id, keyID string) (Workspace
 	if keyID != "" {
 		assignment.ID = &keyID
 	}
-	got, err := writeObject[WorkspaceAttributes](ctx, ns.client, http.MethodPatch, route("workspaces", id, "relationships", "ssh-key"), newObject("workspaces", &assignment))
+	got, err := writeObject[WorkspaceAttributes](ctx, ns.client, http.MethodPatch,
+		route("workspaces", id, "relationships", "ssh-key"), newObject("workspaces", &assignment))
 	return newWorkspace(got.Data, nil), err
 }

@@ -90,7 +90,8 @@ func start(env *acctest.Env, args ...string) *endpoint {
 	var running sync.WaitGroup
 	env.T.Cleanup(running.Wait)
 	running.Go(func() {
-		if err := collector.Serve(env.T.Context(), client, e, append([]string{"--listen=127.0.0.1:0", "--interval=1ms"}, args...)...); err != nil {
+		if err := collector.Serve(env.T.Context(), client, e,
+			append([]string{"--listen=127.0.0.1:0", "--interval=1ms"}, args...)...); err != nil {
 			env.T.Errorf("the collector stopped: %v", err)
 		}
 	})
@@ -220,7 +221,8 @@ func TestMistakesStopItAtTheStart(t *testing.T) {
 	env.NewPool("pool")
 	expect := func(pool, want string) {
 		t.Helper()
-		if err := collector.Serve(t.Context(), env.Client(), io.Discard, "--listen=127.0.0.1:0", "--agent-pool", pool); err == nil || !strings.Contains(err.Error(), want) {
+		if err := collector.Serve(t.Context(), env.Client(), io.Discard, "--listen=127.0.0.1:0", "--agent-pool", pool); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error that says %q", err, want)
 		}
 	}

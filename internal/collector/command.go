@@ -74,7 +74,8 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 	flags := flag.NewFlagSet("collect", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.Func("agent-pool", "`name` or ID of a pool; for several, repeat the flag or separate them by commas or spaces", addPools)
-	flags.Func("workspace", "count only this `workspace`: an ID, or a name with an optional * at either end; repeat it for more (default all)", func(target string) error {
+	flags.Func("workspace", "count only this `workspace`: an ID, or a name with an optional * at either end; repeat it for more "+
+		"(default all)", func(target string) error {
 		if !api.IsWildcard(target) {
 			return errors.New("it must not be blank, and may have * only at its ends")
 		}
@@ -82,7 +83,8 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 		return nil
 	})
 	flags.StringVar(&opts.listen, "listen", "127.0.0.1:9464", "`address` to serve on")
-	flags.DurationVar(&opts.interval, "interval", 15*time.Second, "pause between polls; lengthened as needed to stay within 30 run list requests a minute")
+	flags.DurationVar(&opts.interval, "interval", 15*time.Second,
+		"pause between polls; lengthened as needed to stay within 30 run list requests a minute")
 	flags.Int64Var(&opts.bounds.Min, "min-agents", 0, "least `number` that hcp_tf_agents_desired reports for each pool")
 	flags.Func("max-agents", "greatest `number` that hcp_tf_agents_desired reports for each pool (default no limit)", func(text string) error {
 		limit, err := strconv.ParseInt(text, 10, 64)
@@ -124,11 +126,17 @@ func serve(ctx context.Context, client *api.Client, opts options, log *slog.Logg
 	if err != nil {
 		return fmt.Errorf("%w. Choose another address with --listen", err)
 	}
-	log.Info("serving metrics", "url", "http://"+listener.Addr().String()+"/metrics", "hostname", client.Hostname(), "organization", organization)
+	log.Info("serving metrics", "url", "http://"+listener.Addr().String()+"/metrics", "hostname",
+		client.Hostname(), "organization", organization)
 
 	results := newMetrics(opts.bounds)
-	polls := poller{client: client, organization: organization, pools: opts.pools, workspaces: opts.workspaces, interval: opts.interval, metrics: results, log: log}
-	server := &http.Server{Handler: results.handler(), ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute}
+	polls := poller{
+		client: client, organization: organization, pools: opts.pools, workspaces: opts.workspaces,
+		interval: opts.interval, metrics: results, log: log,
+	}
+	server := &http.Server{
+		Handler: results.handler(), ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return polls.run(ctx) })

@@ -12,7 +12,8 @@ import (
 
 func TestPoolsCanBeNamedInEveryWay(t *testing.T) {
 	opts, err := parseOptions(strings.Fields("--agent-pool a b --min-agents 1 --agent-pool=c,d e"), io.Discard)
-	if err != nil || !slices.Equal(opts.pools, strings.Fields("a b c d e")) || opts.bounds != (Bounds{Min: 1}) || opts.listen != "127.0.0.1:9464" {
+	if err != nil || !slices.Equal(opts.pools, strings.Fields("a b c d e")) || opts.bounds != (Bounds{Min: 1}) ||
+		opts.listen != "127.0.0.1:9464" {
 		t.Errorf("got %+v, %v", opts, err)
 	}
 }

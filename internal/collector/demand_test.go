@@ -17,9 +17,11 @@ func TestRequiredAgents(t *testing.T) {
 		runs []api.PoolRun
 		want int64
 	}{
-		"no runs":                           {nil, 0},
-		"one for each workspace":            {[]api.PoolRun{locked(run("a", "planning")), locked(run("a", "pending")), run("b", "apply_queued")}, 2},
-		"one for each plan-only run":        {[]api.PoolRun{run("a", "applying"), planOnly(run("a", "planning")), planOnly(run("a", "pending"))}, 3},
+		"no runs": {nil, 0},
+		"one for each workspace": {[]api.PoolRun{locked(run("a", "planning")),
+			locked(run("a", "pending")), run("b", "apply_queued")}, 2},
+		"one for each plan-only run": {[]api.PoolRun{run("a", "applying"), planOnly(run("a", "planning")),
+			planOnly(run("a", "pending"))}, 3},
 		"waiting for confirmation":          {[]api.PoolRun{confirmable(run("a", "planned")), confirmable(run("b", "cost_estimated"))}, 0},
 		"passing through planned":           {[]api.PoolRun{run("a", "planned")}, 1},
 		"waiting for an override":           {[]api.PoolRun{run("a", "policy_override"), planOnly(run("b", "post_plan_awaiting_decision"))}, 0},

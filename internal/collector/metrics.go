@@ -21,7 +21,8 @@ var (
 	desiredMetric = prometheus.NewDesc("hcp_tf_agents_desired", "Agents that the pool's runs can use, within the minimum and maximum.",
 		[]string{"agent_pool_id", "agent_pool_name"}, nil)
 	errorsMetric  = prometheus.NewDesc("hcp_tf_collector_errors_total", "Polls that failed for any pool.", nil, nil)
-	successMetric = prometheus.NewDesc("hcp_tf_collector_last_success_timestamp_seconds", "When a poll last succeeded for every pool; 0 if none has.", nil, nil)
+	successMetric = prometheus.NewDesc("hcp_tf_collector_last_success_timestamp_seconds",
+		"When a poll last succeeded for every pool; 0 if none has.", nil, nil)
 )
 
 // reading is the latest that is known of one pool.

@@ -49,8 +49,9 @@ func (p *poller) run(ctx context.Context) error {
 
 func isMistake(err error) bool {
 	_, badSetting := errors.AsType[*api.SettingError](err)
-	return badSetting || slices.ContainsFunc([]error{api.ErrNoToken, api.ErrUnauthorized, api.ErrForbidden, api.ErrNotFound, api.ErrMissingRoute},
-		func(kind error) bool { return errors.Is(err, kind) })
+	return badSetting ||
+		slices.ContainsFunc([]error{api.ErrNoToken, api.ErrUnauthorized, api.ErrForbidden, api.ErrNotFound, api.ErrMissingRoute},
+			func(kind error) bool { return errors.Is(err, kind) })
 }
 
 // pause spreads the run list's allowance evenly. The client would keep to it anyway, but by
@@ -97,7 +98,8 @@ func (p *poller) findPools(ctx context.Context) (map[string]api.AgentPool, error
 		if i := slices.IndexFunc(all, func(pool api.AgentPool) bool { return pool.Name == given || pool.ID == given }); i >= 0 {
 			found[given] = all[i]
 		} else {
-			err = errors.Join(err, fmt.Errorf("the agent pool %q was %w among those of %s that this token can see", given, api.ErrNotFound, p.organization))
+			err = errors.Join(err,
+				fmt.Errorf("the agent pool %q was %w among those of %s that this token can see", given, api.ErrNotFound, p.organization))
 		}
 	}
 	return found, err

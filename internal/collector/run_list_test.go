@@ -41,7 +41,8 @@ func TestRunListOnServersThatDoLess(t *testing.T) {
 		"the include is unused":  {[]sandbox.Fault{ignoring("include")}, 2, 2},
 		"the include is refused": {[]sandbox.Fault{{Path: runList, Status: http.StatusBadRequest, Times: 1}}, 3, 2},
 		"workspaces do not name their pool": {[]sandbox.Fault{ignoring("include"), {
-			Path: "/workspaces/ws-", Status: http.StatusOK, Body: `{"data":{"id":"ws-1","type":"workspaces","attributes":{"execution-mode":"agent"}}}`,
+			Path: "/workspaces/ws-", Status: http.StatusOK,
+			Body: `{"data":{"id":"ws-1","type":"workspaces","attributes":{"execution-mode":"agent"}}}`,
 		}}, 5, 3},
 	} {
 		var removals []func()
@@ -49,9 +50,11 @@ func TestRunListOnServersThatDoLess(t *testing.T) {
 			removals = append(removals, env.Sandbox.Inject(fault))
 		}
 		env.Sandbox.ResetRequests()
-		runs, err := env.Client().AgentPools().UnfinishedRuns(t.Context(), env.Organization, []api.AgentPool{{ID: large.ID, Name: large.Name}, {ID: small.ID, Name: small.Name}})
+		runs, err := env.Client().AgentPools().UnfinishedRuns(t.Context(), env.Organization,
+			[]api.AgentPool{{ID: large.ID, Name: large.Name}, {ID: small.ID, Name: small.Name}})
 		if err != nil || len(runs) != 2 || len(runs[large.ID]) != 101 || len(runs[small.ID]) != 1 {
-			t.Errorf("%s: got %d and %d runs in %d pools, and the error %v; want 101 and 1 in 2", name, len(runs[large.ID]), len(runs[small.ID]), len(runs), err)
+			t.Errorf("%s: got %d and %d runs in %d pools, and the error %v; want 101 and 1 in 2", name,
+				len(runs[large.ID]), len(runs[small.ID]), len(runs), err)
 		}
 		acctest.Equal(t, name+": the number of list requests", env.Count(http.MethodGet, runList), c.lists)
 		acctest.Equal(t, name+": the number of workspaces read", env.Count(http.MethodGet, "/workspaces/ws-"), c.workspaces)

@@ -22,7 +22,8 @@ func TestSIGTERMStopsItCleanlyInTheMiddleOfAPoll(t *testing.T) {
 			name, value, _ := strings.Cut(setting, "=")
 			t.Setenv(name, value)
 		}
-		acctest.Equal(t, "the exit status", collector.Main(t.Context(), "test", []string{"--agent-pool=pool", "--listen=127.0.0.1:0"}, os.Stderr), 0)
+		acctest.Equal(t, "the exit status",
+			collector.Main(t.Context(), "test", []string{"--agent-pool=pool", "--listen=127.0.0.1:0"}, os.Stderr), 0)
 		return
 	}
 

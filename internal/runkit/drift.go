@@ -43,7 +43,8 @@ func (last *lastRun) reconcile(ctx context.Context, client *api.Client, w api.Wo
 			return err
 		}
 		// These two rest on notes, which can come later.
-		if last.Reviewed = shown(current); current.ID == "" || last.Found.Divergence == runner.Superseded || last.Found.Divergence == runner.Abandoned {
+		if last.Reviewed = shown(current); current.ID == "" || last.Found.Divergence == runner.Superseded ||
+			last.Found.Divergence == runner.Abandoned {
 			last.Reviewed = ""
 		}
 	}
@@ -84,13 +85,15 @@ func (last lastRun) warnOfDivergence(client *api.Client, w api.Workspace, record
 	var summary, detail string
 	switch last.divergence() {
 	case runner.Superseded:
-		summary, detail = "A later run has changed "+label, since+"a later run of this provider failed, or was never recorded, after it began to apply."
+		summary, detail = "A later run has changed "+label, since+
+			"a later run of this provider failed, or was never recorded, after it began to apply."
 	case runner.Emptied:
 		summary, detail = "A destroy run has emptied "+label, since+"a destroy run has removed what it made."
 	case runner.OtherCode:
 		summary, detail = "Other code was applied in "+label, since+"someone else has applied other code."
 	case runner.PartlyChanged:
-		summary, detail = "Another run has partly changed "+label, since+"someone else's run failed while it applied, or destroyed some resources."
+		summary, detail = "Another run has partly changed "+label, since+
+			"someone else's run failed while it applied, or destroyed some resources."
 	case runner.Drifted:
 		summary, detail, link = "Drift was detected in "+label, since+"a health assessment has found drift.", client.Workspaces().URL(w)+"/health"
 	case runner.OtherRecord:

@@ -35,7 +35,7 @@ type lastRun struct {
 
 func loadLastRun(ctx context.Context, private tfkit.PrivateState) (last lastRun) {
 	stored, _ := private.GetKey(ctx, lastRunKey) // It fails only for a reserved key.
-	_ = json.Unmarshal(stored, &last)         // Nothing stored gives the zero value.
+	_ = json.Unmarshal(stored, &last)            // Nothing stored gives the zero value.
 	return last
 }
 
@@ -57,5 +57,6 @@ func UnseenRun(ctx context.Context, private tfkit.PrivateState) string {
 func RerunDue(ctx context.Context, private tfkit.PrivateState, prior, planned RecordSettings) bool {
 	last := loadLastRun(ctx, private)
 	expired := last.Outlived != "" && last.Outlived == prior.RerunAfter.ValueString()
-	return last.Failed || last.callsForRun(planned.OnDrift) || expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
+	return last.Failed || last.callsForRun(planned.OnDrift) ||
+		expired && (planned.RerunAfter.IsUnknown() || planned.RerunAfter.Equal(prior.RerunAfter))
 }

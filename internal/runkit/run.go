@@ -17,7 +17,9 @@ import (
 
 // Run carries out a request and reports any failure. The result names the run, if there is one,
 // even then. private is the response's, and may be nil where there is no state.
-func Run(ctx context.Context, client *api.Client, request runner.Request, private tfkit.PrivateState, diags *diag.Diagnostics) (runner.Result, bool) {
+func Run(
+	ctx context.Context, client *api.Client, request runner.Request, private tfkit.PrivateState, diags *diag.Diagnostics,
+) (runner.Result, bool) {
 	if private != nil && loadLastRun(ctx, private).Mark == request.Mark() {
 		request.ResumeID = cmp.Or(request.ResumeID, UnseenRun(ctx, private))
 	}
@@ -53,7 +55,9 @@ func workspaceLabel(w api.Workspace, id string) string {
 
 // Outputs returns the run's own outputs as two objects, which are null unless it has succeeded.
 // A failure to read them only warns: an error would make the next apply repeat the run.
-func Outputs(ctx context.Context, client *api.Client, result runner.Result, reveal runner.Reveal, diags *diag.Diagnostics) (plain, sensitive types.Dynamic) {
+func Outputs(
+	ctx context.Context, client *api.Client, result runner.Result, reveal runner.Reveal, diags *diag.Diagnostics,
+) (plain, sensitive types.Dynamic) {
 	if !api.RunSucceeded(result.Status) {
 		return types.DynamicNull(), types.DynamicNull()
 	}

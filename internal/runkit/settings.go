@@ -42,7 +42,8 @@ type RecordSettings struct {
 func SettingsAttributes(operations ...string) map[string]schema.Attribute {
 	notNegative := []validator.Int64{int64validator.AtLeast(0)}
 	return map[string]schema.Attribute{
-		"message": tfkit.OptionalString("Message of the run, to which a short key is appended. Defaults to one that names this provider. OTF keeps no messages."),
+		"message": tfkit.OptionalString("Message of the run, to which a short key is appended. Defaults to one that names this " +
+			"provider. OTF keeps no messages."),
 		"wait": tfkit.Bool("Wait for the run to end. With `false` the run is only queued, and `approved_plan`, `max_resource_destructions` "+
 			"and `retries` are refused.", true),
 		"confirm": tfkit.Choice("Who confirms the plan: the provider, or a person, whatever the workspace's `auto_apply` says. "+
@@ -55,10 +56,12 @@ func SettingsAttributes(operations ...string) map[string]schema.Attribute {
 		"approved_plan": approvedPlanAttribute(),
 		"retries": schema.Int64Attribute{
 			Optional: true, Computed: true, Validators: notNegative,
-			Default:             int64default.StaticInt64(0),
-			MarkdownDescription: "How many more runs to start after one that errors. One that is canceled or discarded is not retried. Defaults to `0`.",
+			Default: int64default.StaticInt64(0),
+			MarkdownDescription: "How many more runs to start after one that errors. One that is canceled or discarded is not retried. " +
+				"Defaults to `0`.",
 		},
-		"rerun_after": tfkit.OptionalString("A duration such as `24h`. Once the run is older, the next refresh plans a new one. Defaults to never.", duration()),
+		"rerun_after": tfkit.OptionalString("A duration such as `24h`. Once the run is older, the next refresh plans a new one. "+
+			"Defaults to never.", duration()),
 		"on_drift": tfkit.Choice("What to do when a refresh finds that someone else has applied other code, or that a health assessment "+
 			"reports drift: warn, plan a run, or do nothing. A workspace that was emptied gets a run unless this is `ignore`, and one that "+
 			"a later run of this provider left half applied always does.", driftWarn, driftRerun, driftIgnore),
@@ -69,7 +72,8 @@ func SettingsAttributes(operations ...string) map[string]schema.Attribute {
 // WhenBlockedAttribute is the when_blocked argument.
 func WhenBlockedAttribute() schema.StringAttribute {
 	return tfkit.Choice("What to do about a run ahead that waits for a person, or a manual lock, which `discard` never breaks. "+
-		"A run ahead that is working is always waited for.", string(runner.BlockedFail), string(runner.BlockedWait), string(runner.BlockedDiscard))
+		"A run ahead that is working is always waited for.",
+		string(runner.BlockedFail), string(runner.BlockedWait), string(runner.BlockedDiscard))
 }
 
 // Options converts the arguments for the runner. An unknown one counts as unset, except approved_plan.
@@ -117,7 +121,8 @@ func TimeoutsAttribute(operations ...string) schema.SingleNestedAttribute {
 	}
 	return schema.SingleNestedAttribute{
 		Optional: true, Attributes: attributes,
-		MarkdownDescription: "How long to wait, queueing and retries included. When the time is up, the run is canceled or discarded. Defaults to two hours.",
+		MarkdownDescription: "How long to wait, queueing and retries included. When the time is up, the run is canceled or discarded. " +
+			"Defaults to two hours.",
 	}
 }
 

@@ -173,7 +173,8 @@ func (j *job) compareChanges(ctx context.Context, approval *Approval) ([]string,
 	}
 	var differences []string
 	if approval.Status != Planned && (j.HasChanges || len(plan.Changes) > 0) {
-		differences = append(differences, fmt.Sprintf("it has changes, but the status of hcptf_plan was %q, which approves none", approval.Status))
+		differences = append(differences,
+			fmt.Sprintf("it has changes, but the status of hcptf_plan was %q, which approves none", approval.Status))
 	}
 	for _, change := range plan.Changes {
 		if !shown[change] {

@@ -37,7 +37,8 @@ func CheckPaths(names []string) error {
 	sorted := slices.Sorted(slices.Values(names))
 	var problems []error
 	for _, name := range sorted {
-		if !fs.ValidPath(name) || name == "." || drivePrefix.MatchString(name) || strings.Contains(name, `\`) || strings.ContainsFunc(name, unicode.IsControl) {
+		if !fs.ValidPath(name) || name == "." || drivePrefix.MatchString(name) || strings.Contains(name, `\`) ||
+			strings.ContainsFunc(name, unicode.IsControl) {
 			problems = append(problems, fmt.Errorf(`the path %q must be relative and plain, such as "modules/app/main.tf": `+
 				`no "." or ".." parts, backslashes, control characters, or leading, trailing or doubled slashes`, name))
 			continue

@@ -68,7 +68,8 @@ func expectRefusal(t *testing.T, code Code, want string) {
 
 func TestArchiveUnpacksWithNamesAndLinksIntact(t *testing.T) {
 	dir := folderOf(t, map[string]string{
-		"módulos/東京 é.tf": "text", "relative": "-> módulos/東京 é.tf", "deep/absolute": "-> ROOT/módulos", "chain": "-> relative", "dangling": "-> made/later",
+		"módulos/東京 é.tf": "text", "relative": "-> módulos/東京 é.tf", "deep/absolute": "-> ROOT/módulos",
+		"chain": "-> relative", "dangling": "-> made/later",
 	})
 	through := folderOf(t, map[string]string{"code": "-> " + dir})
 	var archive bytes.Buffer
@@ -152,7 +153,8 @@ func TestBadCodeIsRefused(t *testing.T) {
 
 func ignoreTree(rules string) map[string]string {
 	files := map[string]string{ignoreFile: rules}
-	for _, name := range strings.Fields("main.tf a.log b1.txt secret.tfvars é.md logs/a.log logs/keep.txt logs/old/b.log app/logs/c.log app/main.tf app/a/b/main.tf #x") {
+	for _, name := range strings.Fields("main.tf a.log b1.txt secret.tfvars é.md logs/a.log logs/keep.txt logs/old/b.log " +
+		"app/logs/c.log app/main.tf app/a/b/main.tf #x") {
 		files[name] = ""
 	}
 	return files
@@ -160,7 +162,8 @@ func ignoreTree(rules string) map[string]string {
 
 func TestIgnoreRulesAgreeWithTheCLI(t *testing.T) {
 	for _, rules := range []string{
-		"", "*.log", "/*.log", "logs/", "/logs/", "logs", "logs/*", "logs/\n!logs/keep.txt", "!logs/keep.txt\nlogs/", "app/**/main.tf", "**/logs/**",
+		"", "*.log", "/*.log", "logs/", "/logs/", "logs", "logs/*", "logs/\n!logs/keep.txt",
+		"!logs/keep.txt\nlogs/", "app/**/main.tf", "**/logs/**",
 		"b?.txt\n?.md", "[ab].log\nb[0-9].txt", "[^a].log", "*\n!*.tf", "# main.tf\n  a.log  ", `\#x`, "app/*/", "a/b/", "/app/\n!/app/a/",
 	} {
 		dir := folderOf(t, ignoreTree(rules))

@@ -75,10 +75,12 @@ func firstDangerousTrigger(ctx context.Context, client *api.Client, triggers []a
 	for _, trigger := range triggers {
 		downstream, err := client.Workspaces().Status(api.Polling(ctx), trigger.WorkspaceID)
 		if err != nil {
-			return fmt.Errorf("run trigger %s leads to workspace %s, and whether that applies by itself cannot be checked: %w", trigger.ID, trigger.WorkspaceID, err)
+			return fmt.Errorf("run trigger %s leads to workspace %s, and whether that applies by itself cannot be checked: %w",
+				trigger.ID, trigger.WorkspaceID, err)
 		}
 		if downstream.AutoApplyRunTrigger {
-			return fmt.Errorf("run trigger %s would start a run in workspace %q, which applies by itself and could rebuild what was destroyed there. "+
+			return fmt.Errorf("run trigger %s would start a run in workspace %q, which applies by itself and "+
+				"could rebuild what was destroyed there. "+
 				"Nothing was started. Remove the trigger first (with depends_on from the trigger to this resource, Terraform does), "+
 				"or turn off auto_apply_run_trigger in that workspace", trigger.ID, downstream.Name)
 		}

@@ -65,7 +65,9 @@ func TestDestroyStopsAtATriggerThatWouldRebuild(t *testing.T) {
 
 	f.ExpectNoWrites(func() { f.destroy().fails(trigger, `workspace "downstream"`) })
 
-	f.Sandbox.Inject(sandbox.Fault{Path: "/run-triggers$", Skip: 1, Times: 1, Hook: func(*http.Request) { f.API.Delete("run-triggers/" + trigger) }})
+	f.Sandbox.Inject(sandbox.Fault{
+		Path: "/run-triggers$", Skip: 1, Times: 1, Hook: func(*http.Request) { f.API.Delete("run-triggers/" + trigger) },
+	})
 	f.destroy().ends("applied")
 	f.API.ExpectRuns(downstream)
 }

@@ -128,7 +128,8 @@ func (w *watch) advance(ctx context.Context) error {
 		}
 	case w.AwaitsOverride() && !w.request.ManualConfirm && lasted:
 		return leftError{fmt.Errorf("run %s is %s: it needs a person to override %s. It was left waiting. Override it and apply again, "+
-			`which takes up the same run; or set confirm = "manual" to wait for people`, w.ID, w.Status, w.failedChecks(ctx, "a failed policy or task"))}
+			`which takes up the same run; or set confirm = "manual" to wait for people`,
+			w.ID, w.Status, w.failedChecks(ctx, "a failed policy or task"))}
 	case w.Actions.Confirmable || restsAtEstimate(w.Run) && lasted:
 		if !w.checked {
 			if err := w.checkPlan(ctx); err != nil {
@@ -176,7 +177,8 @@ func (j *job) checkPlan(ctx context.Context) error {
 	if j.Counts.Destructions <= *j.request.MaxDestructions {
 		return nil
 	}
-	text := fmt.Sprintf("the plan would destroy %d resources, and max_resource_destructions is %d", j.Counts.Destructions, *j.request.MaxDestructions)
+	text := fmt.Sprintf("the plan would destroy %d resources, and max_resource_destructions is %d",
+		j.Counts.Destructions, *j.request.MaxDestructions)
 	if plan, err := j.readPlan(ctx); err == nil { // The count alone is reason enough.
 		text += ":" + itemize(plan.only(Delete, Replace)) + "\nRaise the limit if that is meant"
 	}

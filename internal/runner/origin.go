@@ -64,7 +64,8 @@ func originOf(run api.Run) origin {
 func (o origin) String() string {
 	text := "[hcptf:" + string(o.purpose)
 	for _, field := range [][2]string{
-		{"inputs", o.inputs}, {"code", o.code}, {"revision", o.revision}, {"module", strings.Join(o.module, ".")}, {"from", o.from}, {"after", o.after},
+		{"inputs", o.inputs}, {"code", o.code}, {"revision", o.revision}, {"module", strings.Join(o.module, ".")},
+		{"from", o.from}, {"after", o.after},
 	} {
 		if field[1] != "" {
 			text += " " + field[0] + "=" + field[1]

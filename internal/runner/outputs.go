@@ -105,7 +105,9 @@ func cameLater(ctx context.Context, client *api.Client, version api.StateVersion
 	return writer.CreatedAt.After(run.CreatedAt), err
 }
 
-func decodeOutputs(ctx context.Context, client *api.Client, listed []api.Output, reveal Reveal, state func() (api.StateVersion, error)) (Outputs, error) {
+func decodeOutputs(
+	ctx context.Context, client *api.Client, listed []api.Output, reveal Reveal, state func() (api.StateVersion, error),
+) (Outputs, error) {
 	var wanted []api.Output
 	for _, output := range listed {
 		if output.Sensitive {

@@ -70,13 +70,15 @@ func (b Behaviour) Unsafe(mode Mode) (argument string, err error) {
 	case !b.Detach:
 		return "", nil
 	case b.MaxDestructions != nil:
-		return "max_resource_destructions", errors.New("max_resource_destructions needs wait = true, since the plan must be checked before it is applied")
+		return "max_resource_destructions", errors.New("max_resource_destructions needs wait = true, since the plan must be checked " +
+			"before it is applied")
 	case b.Approval != nil:
 		return "approved_plan", errors.New("approved_plan needs wait = true, since the plan must be checked before it is applied")
 	case b.Retries > 0:
 		return "retries", errors.New("retries needs wait = true, since a failure must be seen to be retried")
 	case mode == ModeRefresh && !b.ManualConfirm:
-		return "wait", errors.New(`a refresh needs wait = true or confirm = "manual": some servers ignore refresh-only, and would change resources unchecked`)
+		return "wait", errors.New(`a refresh needs wait = true or confirm = "manual": ` +
+			"some servers ignore refresh-only, and would change resources unchecked")
 	default:
 		return "", nil
 	}

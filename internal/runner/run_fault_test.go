@@ -156,7 +156,9 @@ func TestInterruptDuringCreateLeavesNoOrphan(t *testing.T) {
 
 func TestEchoedVariablesStayOutOfErrors(t *testing.T) {
 	f := newFixture(t, onHCP)
-	f.Sandbox.Inject(sandbox.Fault{Method: http.MethodPost, Status: http.StatusUnprocessableEntity, Body: `{"errors":["bad value hunter2hunter2"]}`})
+	f.Sandbox.Inject(sandbox.Fault{
+		Method: http.MethodPost, Status: http.StatusUnprocessableEntity, Body: `{"errors":["bad value hunter2hunter2"]}`,
+	})
 	f.run(runner.Request{Variables: map[string]string{"password": `"hunter2hunter2"`}}).fails(`bad value \(sensitive\)`)
 }
 
@@ -175,7 +177,8 @@ func TestNewestCodeIsRunOnAServerThatKeepsNoOrder(t *testing.T) {
 			`"status-timestamps":{"queued-at":"2026-01-01T00:00:0%dZ"}}}`, id, status, speculative, second)
 	}
 	f.Sandbox.Inject(sandbox.Fault{Path: "/configuration-versions$", Status: http.StatusOK, Body: `{"data":[` + strings.Join([]string{
-		version(older, "uploaded", 1, false), version(newer, "uploaded", 2, false), version("cv-plan", "uploaded", 3, true), version("cv-empty", "pending", 4, false),
+		version(older, "uploaded", 1, false), version(newer, "uploaded", 2, false),
+		version("cv-plan", "uploaded", 3, true), version("cv-empty", "pending", 4, false),
 	}, ",") + `]}`})
 	f.Sandbox.Inject(sandbox.Fault{Path: "/workspaces/" + f.workspace + "$", Status: http.StatusOK,
 		Body: fmt.Sprintf(`{"data":{"id":%q,"type":"workspaces","attributes":{"name":"app"}}}`, f.workspace)})

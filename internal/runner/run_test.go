@@ -142,7 +142,8 @@ func TestDestructionLimit(t *testing.T) {
 
 func TestMissingCountsDoNotPassTheLimit(t *testing.T) {
 	f := newFixture(t, onOTF)
-	for _, fault := range []sandbox.Fault{{Status: http.StatusForbidden}, {Status: http.StatusOK, Body: "{}"}, {Status: http.StatusNoContent}} {
+	for _, fault := range []sandbox.Fault{{Status: http.StatusForbidden}, {Status: http.StatusOK, Body: "{}"},
+		{Status: http.StatusNoContent}} {
 		fault.Path = "/json-output$"
 		remove := f.Sandbox.Inject(fault)
 		f.run(behaving(runner.Behaviour{MaxDestructions: new(int64(5))})).fails("cannot be counted", "The run was discarded")
@@ -161,10 +162,15 @@ func TestFailureHidesTheRunsVariables(t *testing.T) {
 func TestFailureShowsTheLogAndRunsOnce(t *testing.T) {
 	onBothServers(t, func(t *testing.T, quirks sandbox.Quirks) {
 		f := newFixture(t, quirks,
-			sandbox.RunScript{FailPlan: true, PlanLog: "Initializing...\n\x1b[31m╷\x1b[0m\n│ \x1b[1mError: \x1b[0mBad thing\n│ \n│   on main.tf line 3\n╵\n"},
+			sandbox.RunScript{
+				FailPlan: true,
+				PlanLog:  "Initializing...\n\x1b[31m╷\x1b[0m\n│ \x1b[1mError: \x1b[0mBad thing\n│ \n│   on main.tf line 3\n╵\n",
+			},
 			sandbox.RunScript{FailApply: true, ApplyLog: `{"@level":"info","@message":"Initializing"}` + "\n" +
-				`{"@level":"error","@message":"Error: No quota","diagnostic":{"detail":"Ask for more.","range":{"filename":"vm.tf","start":{"line":7}}}}`})
-		for _, says := range []string{"plan says: Error: Bad thing on main.tf line 3", "apply says: Error: No quota on vm.tf line 7 Ask for more."} {
+				`{"@level":"error","@message":"Error: No quota",` +
+				`"diagnostic":{"detail":"Ask for more.","range":{"filename":"vm.tf","start":{"line":7}}}}`})
+		for _, says := range []string{"plan says: Error: Bad thing on main.tf line 3",
+			"apply says: Error: No quota on vm.tf line 7 Ask for more."} {
 			got := f.run(runner.Request{})
 			got.fails(says, "/app/(sandbox/workspaces/app/)?runs/"+got.ID)
 		}

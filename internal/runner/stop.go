@@ -58,7 +58,8 @@ func (j *job) stop(ctx context.Context) string {
 
 // waitingHint says what a run in that status was probably waiting for.
 func (j *job) waitingHint() string {
-	queued := strings.HasSuffix(j.Status, "_queued") || strings.HasPrefix(j.Status, "queuing") || j.Status == "pending" && j.obstacle.description == ""
+	queued := strings.HasSuffix(j.Status, "_queued") || strings.HasPrefix(j.Status, "queuing") ||
+		j.Status == "pending" && j.obstacle.description == ""
 	switch {
 	case j.AwaitsOverride():
 		return "Nobody overrode its failed policy or task"

@@ -83,7 +83,8 @@ func awaitUploaded(ctx context.Context, client *api.Client, id string, patience 
 		case version.Status == api.ConfigurationUploaded:
 			return nil
 		case version.Status == api.ConfigurationErrored, version.Status == api.ConfigurationArchived:
-			return fmt.Errorf("the server could not use the code of %s: %s", id, cmp.Or(version.ErrorMessage, version.ErrorCode, "it is "+version.Status))
+			return fmt.Errorf("the server could not use the code of %s: %s", id,
+				cmp.Or(version.ErrorMessage, version.ErrorCode, "it is "+version.Status))
 		case time.Now().After(deadline):
 			return fmt.Errorf("the code was sent, but %s is still %q after %s. Apply again to upload it anew", id, version.Status, patience)
 		}

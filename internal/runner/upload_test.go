@@ -20,15 +20,16 @@ var someCode = runner.Files(map[string]string{"main.tf": "# nothing"})
 
 func TestUploadSurvivesFaults(t *testing.T) {
 	for name, fault := range map[string]sandbox.Fault{
-		"none":                     {Path: "^$"},
-		"create reply dropped":     {Method: http.MethodPost, Path: versionsPath, AfterCommit: true, Drop: true},
-		"create reply is 502":      {Method: http.MethodPost, Path: versionsPath, AfterCommit: true, Status: http.StatusBadGateway},
-		"create reply has no URL":  {Method: http.MethodPost, Path: versionsPath, Status: http.StatusCreated, Body: `{"data":{"id":"cv-1"}}`},
-		"upload dropped":           {Path: uploadPath, Drop: true},
-		"upload reply dropped":     {Path: uploadPath, AfterCommit: true, Drop: true},
-		"upload reply is 500":      {Path: uploadPath, AfterCommit: true, Status: http.StatusInternalServerError},
-		"poll is 503":              {Path: "/configuration-versions/cv-", Status: http.StatusServiceUnavailable},
-		"poll has a status unseen": {Path: "/configuration-versions/cv-", Status: http.StatusOK, Body: `{"data":{"id":"cv-1","attributes":{"status":"scanning"}}}`},
+		"none":                    {Path: "^$"},
+		"create reply dropped":    {Method: http.MethodPost, Path: versionsPath, AfterCommit: true, Drop: true},
+		"create reply is 502":     {Method: http.MethodPost, Path: versionsPath, AfterCommit: true, Status: http.StatusBadGateway},
+		"create reply has no URL": {Method: http.MethodPost, Path: versionsPath, Status: http.StatusCreated, Body: `{"data":{"id":"cv-1"}}`},
+		"upload dropped":          {Path: uploadPath, Drop: true},
+		"upload reply dropped":    {Path: uploadPath, AfterCommit: true, Drop: true},
+		"upload reply is 500":     {Path: uploadPath, AfterCommit: true, Status: http.StatusInternalServerError},
+		"poll is 503":             {Path: "/configuration-versions/cv-", Status: http.StatusServiceUnavailable},
+		"poll has a status unseen": {Path: "/configuration-versions/cv-", Status: http.StatusOK,
+			Body: `{"data":{"id":"cv-1","attributes":{"status":"scanning"}}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := acctest.NewSandbox(t)
@@ -56,12 +57,13 @@ func TestUploadExplainsFailures(t *testing.T) {
 	version := func(attributes string) string { return `{"data":{"id":"cv-1","attributes":{` + attributes + `}}}` }
 	for want, fault := range map[string]sandbox.Fault{
 		"Organization tokens never may": {Path: versionsPath, Status: http.StatusNotFound},
-		"would queue a run":             {Path: versionsPath, Status: http.StatusCreated, Body: version(`"auto-queue-runs":true,"upload-url":"/x"`)},
-		"did not keep speculative":      {Path: versionsPath, Status: http.StatusCreated, Body: version(`"speculative":true,"upload-url":"/x"`)},
-		"over the server's limit":       {Path: uploadPath, Status: http.StatusRequestEntityTooLarge},
-		"answered 403":                  {Path: uploadPath, Status: http.StatusForbidden},
-		"bad archive":                   {Path: "/cv-", Status: http.StatusOK, Body: version(`"status":"errored","error-message":"bad archive"`)},
-		`still "pending"`:               {Path: uploadPath, Status: http.StatusOK},
+		"would queue a run": {Path: versionsPath, Status: http.StatusCreated,
+			Body: version(`"auto-queue-runs":true,"upload-url":"/x"`)},
+		"did not keep speculative": {Path: versionsPath, Status: http.StatusCreated, Body: version(`"speculative":true,"upload-url":"/x"`)},
+		"over the server's limit":  {Path: uploadPath, Status: http.StatusRequestEntityTooLarge},
+		"answered 403":             {Path: uploadPath, Status: http.StatusForbidden},
+		"bad archive":              {Path: "/cv-", Status: http.StatusOK, Body: version(`"status":"errored","error-message":"bad archive"`)},
+		`still "pending"`:          {Path: uploadPath, Status: http.StatusOK},
 	} {
 		t.Run(want, func(t *testing.T) {
 			env := acctest.NewSandbox(t)
