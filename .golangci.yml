@@ -37,6 +37,48 @@ linters:
               desc: the sandbox shares no code with the client, so that one mistake cannot make both agree
             - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api
               desc: the sandbox shares no code with the client, so that one mistake cannot make both agree
+        sandbox-lists:
+          files: ["**/internal/sandbox/lists/**", "!$test"]
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
+              desc: lists is below every other package of the sandbox
+        sandbox-kernel:
+          files: ["**/internal/sandbox/kernel/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel
+            - github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
+              desc: the kernel knows no domain and no engine
+        sandbox-engine:
+          files: ["**/internal/sandbox/engine/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
+              desc: the engine knows nothing of the kernel or of stored objects
+            - pkg: net/http
+              desc: the engine knows nothing of HTTP
+        sandbox-core:
+          files: ["**/internal/sandbox/core/**", "!$test"]
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain
+              desc: a domain registers a hook with the core, which imports none
+        sandbox-domains:
+          files: ["**/internal/sandbox/domain/**", "!**/internal/sandbox/domain/notification/**", "!$test"]
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain
+              desc: domains do not import each other
+        sandbox-notification:
+          files: ["**/internal/sandbox/domain/notification/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/team
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain
+              desc: notification imports only team, whose members are its recipients
         services:
           files: ["**/internal/service/**", "!$test"]
           deny:

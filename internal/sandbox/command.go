@@ -11,6 +11,9 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 )
 
 const usage = `Usage: terraform-provider-hcptf sandbox [flags] [-- COMMAND...]
@@ -51,13 +54,13 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 func serveCommand(ctx context.Context, opts Options, command []string, stdout, stderr io.Writer) (status int, err error) {
 	if opts.CLI != "" {
-		if _, err := findCLI(opts.CLI); err != nil {
+		if _, err := engine.FindCLI(opts.CLI); err != nil {
 			return 1, err
 		}
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	opts.TerraformVersion = cliVersion(ctx, opts.CLI)
+	opts.TerraformVersion = engine.CliVersion(ctx, opts.CLI)
 	s, err := Start(opts)
 	if err != nil {
 		return 1, err
@@ -70,7 +73,7 @@ func serveCommand(ctx context.Context, opts Options, command []string, stdout, s
 	if len(command) > 0 {
 		return runCommand(ctx, command, s.Env(), stdout, stderr)
 	}
-	_, _ = fmt.Fprintf(stdout, "The sandbox is serving %s. To use it from another shell:\n\n  . %q\n", s.url(""), s.envFile())
+	_, _ = fmt.Fprintf(stdout, "The sandbox is serving %s. To use it from another shell:\n\n  . %q\n", s.kernel.URL(""), s.envFile())
 	<-ctx.Done()
 	return 0, nil
 }
@@ -96,10 +99,10 @@ func runCommand(ctx context.Context, command, env []string, stdout, stderr io.Wr
 	defer context.AfterFunc(ctx, func() {
 		select {
 		case <-interrupts:
-			sleep(running, interruptGrace)
+			kernel.Sleep(running, interruptGrace)
 		case <-time.After(50 * time.Millisecond):
 		}
-		if cmd.Process.Signal(os.Interrupt) != nil || sleep(running, time.Minute) {
+		if cmd.Process.Signal(os.Interrupt) != nil || kernel.Sleep(running, time.Minute) {
 			_ = cmd.Process.Kill()
 		}
 	})()

@@ -6,7 +6,6 @@ package sandbox
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -17,8 +16,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 )
 
 // Organization is the name of the organization that every sandbox starts with.
@@ -73,20 +75,13 @@ type Server struct {
 	env       []string
 	client    *http.Client
 	http      *http.Server
-	mux       *http.ServeMux
-	traffic   traffic
-	pace      atomic.Pointer[Pace]
 
-	ctx       context.Context
-	stop      context.CancelFunc
-	workers   sync.WaitGroup
+	kernel  *kernel.Kernel
+	core    *core.Service
+	domains domains
+
 	closeOnce sync.Once
 	closeErr  error
-
-	// mu guards the store and everything reachable from it. Handlers run with it held.
-	mu     sync.Mutex
-	quirks Quirks
-	store
 }
 
 // Start serves a new sandbox until Close is called.
@@ -99,26 +94,30 @@ func Start(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{opts: opts, quirks: opts.Quirks, hostname: listener.Addr().String(), store: newStore()}
-	s.SetPace(Pace{opts.Rate, opts.Latency, opts.ItemLatency})
-	s.ctx, s.stop = context.WithCancel(context.Background())
-	s.owner = s.addUser("sandbox-owner", "owner@sandbox.test")
+	s := &Server{opts: opts, hostname: listener.Addr().String()}
+	s.kernel = kernel.New(
+		kernel.Config{Hostname: s.hostname, ProcessingDelay: opts.ProcessingDelay, MaxUploadBytes: opts.MaxUploadBytes, Record: opts.Record},
+		opts.Quirks, Pace{Rate: opts.Rate, Latency: opts.Latency, ItemLatency: opts.ItemLatency})
 	s.token = s.NewToken(UserToken)
-	s.CreateOrganization(Organization)
-
-	certificate, err := s.prepareDir()
+	userCLIConfig := engine.ReadUserCLIConfig()
+	certificate, err := s.prepareDir(userCLIConfig)
 	if err != nil {
 		return nil, errors.Join(err, listener.Close(), s.Close())
 	}
-	s.registerRoutes()
+	s.core = core.New(s.kernel, core.Settings{
+		CLI: opts.CLI, TerraformVersion: opts.TerraformVersion, RunListRate: opts.RunListRate, ForceCancelDelay: opts.ForceCancelDelay,
+		RunsDir: s.runsDir(), CABundle: s.bundleFile(), UserCLIConfig: userCLIConfig,
+	})
+	s.domains = registerDomains(s.core)
+	s.CreateOrganization(Organization)
 	s.http = &http.Server{
-		Handler:           http.HandlerFunc(s.serve),
+		Handler:           s.kernel,
 		ReadHeaderTimeout: time.Minute,
 		ErrorLog:          log.New(handshakeFilter{os.Stderr}, "sandbox: ", 0),
 	}
 	// HTTP/1.1 only, so that a dropped connection loses exactly one reply.
 	secure := tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
-	s.workers.Go(func() { _ = s.http.Serve(secure) })
+	s.kernel.Spawn(func() { _ = s.http.Serve(secure) })
 	return s, nil
 }
 
@@ -127,35 +126,22 @@ func listenOnLoopback(address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("listen address: %w", err)
 	}
-	ip := loopbackIP(host)
+	ip := kernel.LoopbackIP(host)
 	if ip == nil {
 		return nil, fmt.Errorf("refusing to listen on %q: the sandbox runs uploaded code, so it accepts only a loopback address", address)
 	}
 	return net.Listen("tcp", net.JoinHostPort(ip.String(), port))
 }
 
-// loopbackIP returns nil unless host is on loopback. It never asks DNS, which could answer differently later.
-func loopbackIP(host string) net.IP {
-	if host == "localhost" {
-		return net.IPv4(127, 0, 0, 1)
-	}
-	if ip := net.ParseIP(host); ip.IsLoopback() {
-		return ip
-	}
-	return nil
-}
-
 // Close stops the server, its runs and their processes.
 func (s *Server) Close() error {
 	s.closeOnce.Do(func() {
-		s.mu.Lock()
-		s.stop()
-		s.mu.Unlock()
+		s.kernel.Stop()
 		if s.http != nil {
 			s.closeErr = s.http.Close()
 			s.client.CloseIdleConnections()
 		}
-		s.workers.Wait()
+		s.kernel.Wait()
 		if s.removeDir {
 			s.closeErr = errors.Join(s.closeErr, os.RemoveAll(s.opts.Dir))
 		} else if s.http != nil {
@@ -185,59 +171,3 @@ func (s *Server) HTTPClient() *http.Client {
 	client := *s.client
 	return &client
 }
-
-// SetQuirks changes the server's behaviour from the next request on.
-func (s *Server) SetQuirks(q Quirks) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.quirks = q
-}
-
-func (s *Server) url(path string) string { return "https://" + s.hostname + path }
-
-// spawn runs work in the background unless the server is closing. The caller holds mu.
-func (s *Server) spawn(work func()) {
-	if s.ctx.Err() == nil {
-		s.workers.Go(work)
-	}
-}
-
-// afterProcessing calls finish, with mu held, once the processing delay has passed.
-func (s *Server) afterProcessing(finish func()) {
-	s.spawn(func() {
-		if sleep(s.ctx, s.opts.ProcessingDelay) {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			finish()
-		}
-	})
-}
-
-// unlocked releases mu around slow work. Whatever was read before must be checked again after.
-func (s *Server) unlocked(work func()) {
-	s.mu.Unlock()
-	defer s.mu.Lock()
-	work()
-}
-
-// sleep reports whether the whole duration passed.
-func sleep(ctx context.Context, d time.Duration) bool {
-	if d <= 0 {
-		return true
-	}
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// Pace is the part of Options that can change while the server runs.
-type Pace struct {
-	Rate                 int
-	Latency, ItemLatency time.Duration
-}
-
-// SetPace changes the rate limit and the delays, such as after filling the server at full speed.
-func (s *Server) SetPace(pace Pace) { s.pace.Store(&pace) }

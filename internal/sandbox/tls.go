@@ -12,6 +12,8 @@ import (
 	"io"
 	"net"
 	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 )
 
 // issueCertificate makes a throwaway CA and a server certificate for loopback.
@@ -27,7 +29,7 @@ func issueCertificate(ip net.IP) (server tls.Certificate, caPEM []byte, err erro
 	}
 	from, until := time.Now().Add(-time.Hour), time.Now().AddDate(1, 0, 0)
 	template := &x509.Certificate{
-		Subject:   pkix.Name{CommonName: "hcptf sandbox CA " + randomText(8)},
+		Subject:   pkix.Name{CommonName: "hcptf sandbox CA " + kernel.RandomText(8)},
 		NotBefore: from, NotAfter: until,
 		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
 	}

@@ -1,11 +1,8 @@
 package sandbox
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -13,13 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 )
 
 // prepareDir writes the files that clients need. The env file comes last: its presence means "ready".
-func (s *Server) prepareDir() (tls.Certificate, error) {
+func (s *Server) prepareDir(userCLIConfig []byte) (tls.Certificate, error) {
 	if err := s.createDir(); err != nil {
 		return tls.Certificate{}, fmt.Errorf("creating the work directory: %w", err)
 	}
@@ -34,8 +32,8 @@ func (s *Server) prepareDir() (tls.Certificate, error) {
 		TLSClientConfig:     &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12},
 		MaxIdleConnsPerHost: 32,
 	}}
-	s.userCLIConfig = readUserCLIConfig()
-	cliConfig, err := withCredentials(s.userCLIConfig, s.hostname, s.token)
+
+	cliConfig, err := engine.WithCredentials(userCLIConfig, s.hostname, s.token)
 	if err != nil {
 		return certificate, err
 	}
@@ -104,50 +102,11 @@ func shellExports(env []string) []byte {
 
 // systemRoots returns the bundle that SSL_CERT_FILE would otherwise hide.
 func systemRoots() []byte {
-	return readFirst(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+	return engine.ReadFirst(os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
 		"/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem")
 }
 
-func readUserCLIConfig() []byte {
-	if path := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); path != "" {
-		return readFirst(path)
-	}
-	if runtime.GOOS == "windows" {
-		return readFirst(filepath.Join(os.Getenv("APPDATA"), "terraform.rc"), filepath.Join(os.Getenv("APPDATA"), "tofu.rc"))
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return nil
-	}
-	return readFirst(filepath.Join(home, ".terraformrc"), filepath.Join(home, ".tofurc"))
-}
-
-func readFirst(paths ...string) []byte {
-	for _, path := range paths {
-		if content, err := os.ReadFile(path); err == nil {
-			return content
-		}
-	}
-	return nil
-}
-
-// withCredentials adds a token for one host to a CLI configuration in either of its syntaxes.
-func withCredentials(config []byte, host, token string) ([]byte, error) {
-	config = bytes.TrimSpace(bytes.TrimPrefix(config, []byte("\xef\xbb\xbf")))
-	if !bytes.HasPrefix(config, []byte("{")) {
-		return fmt.Appendf(nil, "%s\n\ncredentials %q {\n  token = %q\n}\n", config, host, token), nil
-	}
-	var settings map[string]json.RawMessage
-	credentials := map[string]json.RawMessage{}
-	err := json.Unmarshal(config, &settings)
-	if err == nil && !isNull(settings["credentials"]) {
-		err = json.Unmarshal(settings["credentials"], &credentials)
-	}
-	if err != nil {
-		// The parser's message could quote a token.
-		return nil, errors.New("the CLI configuration file is not valid JSON")
-	}
-	credentials[host] = encode(map[string]string{"token": token})
-	settings["credentials"] = encode(credentials)
-	return encode(settings), nil
+// runsDir is this server's own, so that Close can remove it from a directory that others use.
+func (s *Server) runsDir() string {
+	return filepath.Join(s.opts.Dir, "runs-"+s.hostname[strings.LastIndex(s.hostname, ":")+1:])
 }

@@ -1,0 +1,269 @@
+package core
+
+import (
+	"cmp"
+	"crypto/md5" //nolint:gosec // The API identifies state by its MD5 sum.
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
+)
+
+const (
+	statePending   = "pending"
+	stateFinalized = "finalized"
+	stateDiscarded = "discarded"
+)
+
+type stateVersion struct {
+	kernel.Record
+	workspace *Workspace
+	run       *Run
+	status    string
+	serial    int64
+	raw       []byte
+	File      engine.State
+
+	// outputsReady can precede processed, when the client sent the outputs along.
+	processed, outputsReady bool
+
+	downloadPath, uploadPath, jsonUploadPath string
+}
+
+func (w *Workspace) stateInProcessing() bool {
+	return w.CurrentState != nil && !w.CurrentState.processed
+}
+
+func (w *Workspace) discardPendingState() {
+	if w.pendingState != nil {
+		w.pendingState.status, w.pendingState = stateDiscarded, nil
+	}
+}
+
+func (s *Service) registerStates() {
+	s.workspaceStates = kernel.Children(&s.Workspaces, &s.states, func(sv *stateVersion) *Workspace { return sv.workspace })
+
+	s.Route("POST workspaces/{id}/state-versions", kernel.With(s.FindWorkspace, s.createState), kernel.NotOrgToken)
+	s.Route("GET workspaces/{id}/current-state-version", kernel.With(s.findCurrentState, s.readState), kernel.RunReadable)
+	s.Route("GET state-versions/{id}", kernel.With(kernel.ByID(&s.states), s.readState))
+	s.Route("GET state-versions", s.listStates)
+}
+
+func (s *Service) findCurrentState(c *kernel.Call) *stateVersion {
+	if w := s.FindWorkspace(c); w != nil {
+		return w.CurrentState
+	}
+	return nil
+}
+
+func (s *Service) readState(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, error) {
+	wanted, err := c.Includes("outputs", "run", "created_by", "run.created_by", "run.configuration_version")
+	var included []jsonapi.Resource
+	if wanted["outputs"] {
+		included = lists.Map(s.visibleOutputs(sv), s.renderListedOutput)
+	}
+	if wanted["run"] && sv.run != nil && c.Caller.Kind != kernel.RunToken {
+		included = slices.Concat(included, []jsonapi.Resource{s.renderRun(sv.run)}, s.includedWithRun(sv.run, wanted, "run."))
+	}
+	return jsonapi.One(s.renderState(sv), included...), err
+}
+
+func (s *Service) listStates(c *kernel.Call) (*jsonapi.Reply, error) {
+	orgName, name, status := c.Query.Get("filter[organization][name]"), c.Query.Get("filter[workspace][name]"), c.Query.Get("filter[status]")
+	if orgName == "" || name == "" {
+		return nil, jsonapi.BadRequest("filter[organization][name] and filter[workspace][name] are required")
+	}
+	org := s.OrganizationNamed(orgName)
+	if org == nil || s.workspaceNamed(org, name) == nil {
+		return nil, jsonapi.ErrNotFound
+	}
+	states := lists.Filter(s.workspaceStates.Of(s.workspaceNamed(org, name)), func(sv *stateVersion) bool { return status == "" || sv.status == status })
+	return kernel.Paged(c, lists.Reversed(states), s.renderState)
+}
+
+type stateInput struct {
+	Serial  jsonapi.Field[int64] `json:"serial"`
+	MD5     string               `json:"md5"`
+	Lineage string               `json:"lineage"`
+	Force   bool                 `json:"force"`
+	State   []byte               `json:"state"`
+	Outputs []byte               `json:"json-state-outputs"`
+}
+
+func (in stateInput) check(raw []byte) (engine.State, error) {
+	if fmt.Sprintf("%x", md5.Sum(raw)) != in.MD5 { //nolint:gosec // See the import.
+		return engine.State{}, jsonapi.Invalid("md5", "MD5 does not match the state")
+	}
+	file, err := parseState(raw)
+	if err == nil && file.Serial != in.Serial.Value {
+		err = jsonapi.Invalid("serial", "Serial does not match the state")
+	}
+	return file, err
+}
+
+func (s *Service) createState(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
+	data, err := kernel.DecodeOne[stateInput](c, "state-versions")
+	in, current := data.Attributes, w.CurrentState
+	switch err = jsonapi.FirstError(err, jsonapi.CheckPresent("md5", in.MD5)); {
+	case err != nil:
+		return nil, err
+	case !in.Serial.Given():
+		return nil, jsonapi.Invalid("serial", "Serial can't be blank")
+	case w.lock == nil || w.lock.user != c.Caller.User:
+		return nil, jsonapi.Conflict("The workspace must be locked by the user who creates a state version")
+	case current == nil, in.Force:
+	case in.Lineage != "" && in.Lineage != current.File.Lineage:
+		return nil, jsonapi.Conflict("The lineage differs from that of the current state")
+	case in.Serial.Value < current.serial:
+		return nil, jsonapi.Conflict("The serial is lower than that of the current state")
+	}
+	var file engine.State
+	if in.State != nil {
+		if file, err = in.check(in.State); err != nil {
+			return nil, err
+		}
+	}
+	w.discardPendingState()
+	sv := s.addState(w)
+	sv.serial, sv.outputsReady = in.Serial.Value, in.Outputs != nil
+	if in.State != nil {
+		s.finalizeState(sv, in.State, file)
+	} else {
+		s.awaitStateUpload(sv, in)
+	}
+	return jsonapi.Created(s.renderState(sv)), nil
+}
+
+func (s *Service) awaitStateUpload(sv *stateVersion, in stateInput) {
+	w := sv.workspace
+	w.pendingState = sv
+	sv.uploadPath = s.storagePath(w, http.MethodPut, "state-upload", storageURLLifetime, func(c *kernel.Call) (*jsonapi.Reply, error) {
+		if sv.status != statePending {
+			return nil, jsonapi.Conflict("The state version is " + sv.status)
+		}
+		file, err := in.check(c.Content)
+		if err != nil {
+			return nil, err
+		}
+		w.pendingState = nil
+		s.finalizeState(sv, c.Content, file)
+		return &jsonapi.Reply{Status: http.StatusOK}, nil
+	})
+	// The JSON form repeats what the raw state says, so it is not kept.
+	sv.jsonUploadPath = s.storagePath(w, http.MethodPut, "state-upload", storageURLLifetime, func(*kernel.Call) (*jsonapi.Reply, error) {
+		return &jsonapi.Reply{Status: http.StatusOK}, nil
+	})
+}
+
+func (s *Service) addState(w *Workspace) *stateVersion {
+	sv := &stateVersion{Record: kernel.NewRecord("sv"), workspace: w, status: statePending}
+	s.states.Add(sv)
+	return sv
+}
+
+func (s *Service) saveRunState(r *Run, raw []byte) error {
+	file, err := parseState(raw)
+	if err != nil {
+		return err
+	}
+	save := func() {
+		r.state = s.addState(r.Workspace)
+		r.state.run = r
+		s.finalizeState(r.state, raw, file)
+	}
+	if s.Quirks.StateArrivesAfterApplied {
+		s.AfterProcessing(save)
+	} else {
+		save()
+	}
+	return nil
+}
+
+func (s *Service) finalizeState(sv *stateVersion, raw []byte, file engine.State) {
+	w := sv.workspace
+	sv.status, sv.raw, sv.File, sv.serial = stateFinalized, raw, file, file.Serial
+	sv.downloadPath = s.storagePath(w, http.MethodGet, "state", storageURLLifetime, func(*kernel.Call) (*jsonapi.Reply, error) {
+		return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, raw), nil
+	})
+	for _, name := range slices.Sorted(maps.Keys(file.Outputs)) {
+		s.outputs.Add(&output{Record: kernel.NewRecord("wsout"), state: sv, name: name, StateOutput: file.Outputs[name]})
+	}
+	w.CurrentState, w.lastActivity = sv, jsonapi.Now()
+	if w.autoDestroy.duration != "" {
+		w.autoDestroy.at = deadlineAfter(w.lastActivity, w.autoDestroy.duration)
+	}
+	for _, r := range s.WorkspaceRuns.Of(w) {
+		if r.savePlan && r != sv.run && r.started && !r.Final() && r.plan.status != statusPending {
+			s.stopRun(r, statusDiscarded)
+		}
+	}
+	if s.Dialect.ProcessesStateAtOnce {
+		s.processState(sv)
+	} else {
+		s.AfterProcessing(func() { s.processState(sv) })
+	}
+}
+
+func (s *Service) processState(sv *stateVersion) {
+	sv.processed, sv.outputsReady = true, true
+	if w := sv.workspace; w.CurrentState == sv {
+		w.resourceCount = sv.File.ManagedInstances()
+	}
+}
+
+func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
+	type resourceSummary struct {
+		Name     string `json:"name"`
+		Type     string `json:"type"`
+		Count    int    `json:"count"`
+		Module   string `json:"module"`
+		Provider string `json:"provider"`
+	}
+	attributes := struct {
+		CreatedAt        jsonapi.Timestamp `json:"created-at"`
+		Status           string            `json:"status"`
+		Serial           int64             `json:"serial"`
+		Size             int               `json:"size"`
+		Processed        bool              `json:"resources-processed"`
+		Resources        []resourceSummary `json:"resources"`
+		TerraformVersion *string           `json:"terraform-version"`
+		DownloadURL      *string           `json:"hosted-state-download-url"`
+		UploadURL        string            `json:"hosted-state-upload-url,omitempty"`
+		JSONUploadURL    string            `json:"hosted-json-state-upload-url,omitempty"`
+	}{CreatedAt: sv.CreatedAt, Status: sv.status, Serial: sv.serial, Size: len(sv.raw), Processed: sv.processed, Resources: []resourceSummary{}}
+	switch {
+	case sv.status == statePending:
+		attributes.UploadURL, attributes.JSONUploadURL = s.URL(sv.uploadPath), s.URL(sv.jsonUploadPath)
+	case sv.status == stateFinalized && s.Dialect.RelativeStateURL:
+		attributes.DownloadURL = &sv.downloadPath
+	case sv.status == stateFinalized:
+		attributes.DownloadURL = new(s.URL(sv.downloadPath))
+	}
+	if sv.processed {
+		attributes.TerraformVersion = jsonapi.Nullable(sv.File.TerraformVersion)
+		attributes.Resources = lists.Map(sv.File.Resources, func(r engine.StateResource) resourceSummary {
+			if r.Mode == "data" {
+				r.Type = "data." + r.Type
+			}
+			return resourceSummary{r.Name, r.Type, len(r.Instances), cmp.Or(r.Module, "root"), r.Provider}
+		})
+	}
+	rels := jsonapi.Relationships{"outputs": jsonapi.ToMany("state-version-outputs", s.visibleOutputs(sv)), "workspace": jsonapi.ToOne("workspaces", sv.workspace.ID)}
+	if !s.Dialect.SparseState {
+		rels["run"] = jsonapi.ToOne("runs", jsonapi.IDOf(sv.run))
+	}
+	return jsonapi.Resource{ID: sv.ID, Type: "state-versions", Attributes: jsonapi.Encode(attributes), Relationships: rels, Links: jsonapi.SelfLink("/state-versions/" + sv.ID)}
+}
+
+func parseState(raw []byte) (engine.State, error) {
+	file, ok := engine.ParseState(raw)
+	if !ok {
+		return file, jsonapi.Invalid("state", "State is not a valid state file")
+	}
+	return file, nil
+}

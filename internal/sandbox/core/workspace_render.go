@@ -1,0 +1,154 @@
+package core
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
+)
+
+const commonWorkspacePermissions = `update destroy queue-run read-run read-variable update-variable read-state-versions
+	read-state-outputs create-state-versions queue-apply lock unlock force-unlock read-settings manage-tags manage-run-tasks
+	manage-assessments read-assessment-results queue-destroy`
+
+var (
+	workspacePermissions       = jsonapi.Granted(commonWorkspacePermissions + " force-delete")
+	legacyWorkspacePermissions = jsonapi.Granted(commonWorkspacePermissions)
+)
+
+type workspaceAttributes struct {
+	Name                string            `json:"name"`
+	Description         *string           `json:"description"`
+	CreatedAt           jsonapi.Timestamp `json:"created-at"`
+	UpdatedAt           jsonapi.Timestamp `json:"updated-at"`
+	LatestChangeAt      jsonapi.Timestamp `json:"latest-change-at"`
+	Environment         string            `json:"environment"`
+	TerraformVersion    string            `json:"terraform-version"`
+	WorkingDirectory    *string           `json:"working-directory"`
+	AllowDestroyPlan    bool              `json:"allow-destroy-plan"`
+	AutoApply           bool              `json:"auto-apply"`
+	AutoApplyRunTrigger bool              `json:"auto-apply-run-trigger"`
+	Assessments         bool              `json:"assessments-enabled"`
+	QueueAllRuns        bool              `json:"queue-all-runs"`
+	Speculative         bool              `json:"speculative-enabled"`
+	StructuredOutput    bool              `json:"structured-run-output-enabled"`
+	FileTriggers        bool              `json:"file-triggers-enabled"`
+	GlobalRemoteState   bool              `json:"global-remote-state"`
+	ProjectRemoteState  bool              `json:"project-remote-state"`
+	TriggerPatterns     []string          `json:"trigger-patterns"`
+	TriggerPrefixes     []string          `json:"trigger-prefixes"`
+	TagNames            []string          `json:"tag-names"`
+	VCS                 json.RawMessage   `json:"vcs-repo"`
+	VCSIdentifier       *string           `json:"vcs-repo-identifier"`
+	AutoDestroyAt       jsonapi.Timestamp `json:"auto-destroy-at"`
+	AutoDestroyDuration *string           `json:"auto-destroy-activity-duration"`
+	InheritsAutoDestroy bool              `json:"inherits-project-auto-destroy"`
+	Operations          bool              `json:"operations"`
+	Mode                string            `json:"execution-mode"`
+	PoolID              string            `json:"agent-pool-id,omitempty"`
+	Overwrites          map[string]bool   `json:"setting-overwrites,omitempty"`
+	Locked              bool              `json:"locked"`
+	LockedReason        string            `json:"locked-reason,omitempty"`
+	ResourceCount       int               `json:"resource-count"`
+	Source              string            `json:"source"`
+	SourceName          *string           `json:"source-name"`
+	SourceURL           *string           `json:"source-url"`
+	Actions             map[string]bool   `json:"actions"`
+	Permissions         json.RawMessage   `json:"permissions"`
+}
+
+func (s *Service) workspaceAttributes(w *Workspace) workspaceAttributes {
+	mode, schedule := w.EffectiveExecution().Mode, w.effectiveAutoDestroy()
+	a := workspaceAttributes{
+		Name: w.Name, Description: jsonapi.Nullable(w.description), Environment: "default",
+		CreatedAt: w.CreatedAt, UpdatedAt: w.updatedAt, LatestChangeAt: w.lastActivity,
+		TerraformVersion: w.terraformVersion, WorkingDirectory: jsonapi.Nullable(w.workingDirectory),
+		AllowDestroyPlan: w.allowDestroyPlan, AutoApply: w.autoApply, AutoApplyRunTrigger: w.AutoApplyRunTrigger,
+		Assessments: w.Assessments || w.Org.AssessmentsEnforced, QueueAllRuns: w.queueAllRuns, Speculative: w.speculative,
+		StructuredOutput: w.structuredOutput, FileTriggers: w.fileTriggers,
+		GlobalRemoteState: w.globalRemoteState, ProjectRemoteState: w.projectRemoteState,
+		TriggerPatterns: lists.OrEmpty(w.triggerPatterns), TriggerPrefixes: lists.OrEmpty(w.triggerPrefixes), TagNames: lists.OrEmpty(s.flatTags(w)),
+		VCS: w.vcs.render(), VCSIdentifier: jsonapi.Nullable(w.vcs.identifier),
+		AutoDestroyAt: schedule.at, AutoDestroyDuration: jsonapi.Nullable(schedule.duration), InheritsAutoDestroy: schedule.inherits,
+		Operations: mode != ModeLocal, Mode: mode, Locked: w.lock != nil, ResourceCount: w.resourceCount,
+		Source: "tfe-api", SourceName: jsonapi.Nullable(w.sourceName), SourceURL: jsonapi.Nullable(w.sourceURL),
+		Actions: map[string]bool{"is-destroyable": w.allowDestroyPlan}, Permissions: workspacePermissions,
+	}
+	if !s.Quirks.NoSettingOverwrites {
+		own := w.execution.own() && !s.Dialect.CopiesExecution
+		a.Overwrites = map[string]bool{"execution-mode": own, "agent-pool": own}
+	}
+	if s.Quirks.NoSafeDelete || s.Dialect.NoForceDeletePermission {
+		a.Permissions = legacyWorkspacePermissions
+	}
+	if s.Dialect.SparseWorkspaces {
+		a.PoolID, a.Operations, a.ResourceCount = w.execution.poolID(), mode == modeRemote, 0
+		a.TriggerPatterns, a.TriggerPrefixes, a.TagNames = w.triggerPatterns, w.triggerPrefixes, w.flatTags
+	} else if w.lock != nil {
+		a.LockedReason = w.lock.reason
+	}
+	return a
+}
+
+// RenderWorkspace renders a workspace, without includes.
+func (s *Service) RenderWorkspace(w *Workspace) jsonapi.Resource {
+	path := "/workspaces/" + w.ID
+	r := jsonapi.Resource{
+		ID: w.ID, Type: "workspaces", Attributes: jsonapi.Encode(s.workspaceAttributes(w)),
+		Links: jsonapi.SelfLink("/organizations/" + w.Org.Name + "/workspaces/" + w.Name),
+		Relationships: jsonapi.Relationships{
+			"organization": jsonapi.ToOne("organizations", w.Org.Name),
+			"current-run":  jsonapi.ToOne("runs", jsonapi.IDOf(w.CurrentRun)),
+		},
+	}
+	s.Workspaces.Link(w, r.Relationships)
+	if w.lock != nil && !s.Dialect.SparseWorkspaces {
+		r.Relationships["locked-by"] = w.lock.holder()
+	}
+	s.linkHistory(w, r.Relationships)
+	if s.Dialect.SparseWorkspaces {
+		return r
+	}
+	r.Links["self-html"] = "/app/" + w.Org.Name + "/workspaces/" + w.Name
+	r.Relationships["project"] = jsonapi.ToOne("projects", w.Project.ID)
+	r.Relationships["agent-pool"] = jsonapi.ToOne("agent-pools", w.EffectiveExecution().poolID())
+	r.Relationships["vars"] = jsonapi.ToMany("vars", w.variables)
+	r.Relationships["remote-state-consumers"] = jsonapi.Related(path + "/relationships/remote-state-consumers")
+	r.Relationships["tag-bindings"] = jsonapi.Related(path + "/tag-bindings")
+	r.Relationships["effective-tag-bindings"] = jsonapi.Related(path + "/effective-tag-bindings")
+	return r
+}
+
+func (s *Service) renderWorkspaceWith(w *Workspace, wanted map[string]bool, vars dialect.IncludeMode, included *[]jsonapi.Resource) jsonapi.Resource {
+	r := s.RenderWorkspace(w)
+	add := func(resources ...jsonapi.Resource) { *included = append(*included, resources...) }
+	if wanted["effective_tag_bindings"] {
+		bindings := s.effectiveBindings(w)
+		r.Relationships["effective-tag-bindings"] = jsonapi.ToMany("effective-tag-bindings", bindings)
+		add(lists.Map(bindings, renderEffectiveBinding)...)
+	}
+	if wanted["vars"] && vars != dialect.IncludeIgnored {
+		variables := w.variables
+		if vars == dialect.IncludeTruncated {
+			variables = variables[:min(len(variables), 1)]
+		}
+		add(lists.Map(variables, s.RenderVariable)...)
+	}
+	if wanted["project"] {
+		add(s.RenderProject(w.Project))
+	}
+	if wanted["organization"] {
+		add(s.renderOrganization(w.Org))
+	}
+	if pool := w.EffectiveExecution().Pool; wanted["agent_pool"] && pool != nil &&
+		!slices.ContainsFunc(*included, func(r jsonapi.Resource) bool { return r.ID == pool.Key() }) {
+		add(pool.Render())
+	}
+	if wanted["locked_by"] && w.lock != nil && w.lock.user != nil {
+		add(RenderUser(w.lock.user))
+	}
+	add(s.includedHistory(w, wanted)...)
+	return r
+}

@@ -1,0 +1,150 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+)
+
+// Call is one request on its way through a handler.
+type Call struct {
+	*http.Request
+	Query   url.Values
+	Content []byte
+	Caller  *caller
+	Quirks  dialect.Quirks
+	Dialect *dialect.Dialect
+	// replyHeader is added to whatever reply the call ends with.
+	replyHeader http.Header
+	reply       *jsonapi.Reply
+}
+
+// Handler answers a call, with the lock held. An error takes the place of the reply.
+type Handler func(*Call) (*jsonapi.Reply, error)
+
+// Trait marks a route as an exception to the usual rules of access.
+type Trait int
+
+// The traits of a route.
+const (
+	Public       Trait = iota // needs no token
+	AnyToken                  // open to every valid token
+	RunReadable               // open to a run's own token
+	NotOrgToken               // closed to organization tokens
+	PlanWritable              // a write that plan access allows
+	AdminOnly                 // a read that needs admin access to the workspace
+
+)
+
+type callKey struct{}
+
+// Route registers a handler. A path that starts with a slash is absolute; any other is under the API prefix.
+func (k *Kernel) Route(pattern string, h Handler, traits ...Trait) {
+	method, route, _ := strings.Cut(pattern, " ")
+	path := route
+	if !strings.HasPrefix(path, "/") {
+		path = jsonapi.APIPrefix + "/" + path
+	}
+	k.patterns = append(k.patterns, method+" "+path)
+	k.mux.HandleFunc(method+" "+path, func(_ http.ResponseWriter, r *http.Request) {
+		c, ok := r.Context().Value(callKey{}).(*Call)
+		if !ok {
+			panic("a route was reached without dispatch")
+		}
+		c.Request = r
+		k.Lock()
+		defer k.Unlock()
+		err := c.authorize(traits, c.Dialect.Serves(method, route))
+		if err == nil {
+			c.reply, err = h(c)
+		}
+		if err != nil {
+			c.reply = c.refusal(err)
+		}
+	})
+}
+
+// Routes backs the method of sandbox.Server, where it is described.
+func (k *Kernel) Routes() []string { return slices.Clone(k.patterns) }
+
+// discardWriter absorbs the mux's own answers to unknown routes.
+type discardWriter struct{}
+
+func (discardWriter) Header() http.Header         { return http.Header{} }
+func (discardWriter) Write(p []byte) (int, error) { return len(p), nil }
+func (discardWriter) WriteHeader(int)             {}
+
+func (k *Kernel) dispatch(r *http.Request, body []byte) *jsonapi.Reply {
+	c := &Call{Request: r, Query: r.URL.Query(), Content: body, replyHeader: http.Header{}}
+	isAPI := strings.HasPrefix(r.URL.Path, jsonapi.APIPrefix+"/")
+
+	k.Lock()
+	c.Quirks, c.Dialect = k.Quirks, k.Dialect
+	if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); ok {
+		c.Caller = k.callers[token]
+	}
+	var err error
+	if isAPI {
+		for name, value := range c.Dialect.Headers {
+			c.replyHeader.Set(name, value)
+		}
+		err = k.Throttle(c, "requests", k.pace.Load().Rate, time.Second)
+	}
+	k.Unlock()
+
+	if isAPI {
+		Sleep(k.Context, k.pace.Load().Latency)
+	}
+	if err == nil {
+		k.mux.ServeHTTP(discardWriter{}, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
+		err = jsonapi.ErrNoRoute
+	}
+	if c.reply == nil {
+		c.reply = c.refusal(err)
+	}
+	Sleep(k.Context, time.Duration(c.reply.Weight*float64(k.pace.Load().ItemLatency)))
+	maps.Copy(c.replyHeader, c.reply.Header)
+	c.reply.Header = c.replyHeader
+	return c.reply
+}
+
+// refusal turns a handler's error into the reply that this kind of server gives.
+func (c *Call) refusal(err error) *jsonapi.Reply {
+	p, ok := errors.AsType[*jsonapi.Problem](err)
+	if !ok {
+		p = jsonapi.StatusProblem(http.StatusInternalServerError, err.Error())
+	}
+	return c.Dialect.Refusal(p, c.PathValue("id"))
+}
+
+// Finder resolves the object that a route's path names, or returns nil.
+type Finder[T any] func(*Call) *T
+
+// With makes a handler that answers 404 unless its object exists.
+func With[T any](find Finder[T], h func(*Call, *T) (*jsonapi.Reply, error)) Handler {
+	return func(c *Call) (*jsonapi.Reply, error) {
+		object := find(c)
+		if object == nil {
+			return nil, jsonapi.ErrNotFound
+		}
+		return h(c, object)
+	}
+}
+
+// ByID finds an object by the path's {id}.
+func ByID[T jsonapi.Keyed](t *Table[T]) Finder[T] {
+	return func(c *Call) *T { return t.Get(c.PathValue("id")) }
+}
+
+// Show makes the handler of a plain read.
+func Show[T any](find Finder[T], render func(*T) jsonapi.Resource) Handler {
+	return With(find, func(_ *Call, object *T) (*jsonapi.Reply, error) { return jsonapi.One(render(object)), nil })
+}
