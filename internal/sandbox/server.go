@@ -96,7 +96,9 @@ func Start(opts Options) (*Server, error) {
 	}
 	s := &Server{opts: opts, hostname: listener.Addr().String()}
 	s.kernel = kernel.New(
-		kernel.Config{Hostname: s.hostname, ProcessingDelay: opts.ProcessingDelay, MaxUploadBytes: opts.MaxUploadBytes, Record: opts.Record},
+		kernel.Config{
+			Hostname: s.hostname, ProcessingDelay: opts.ProcessingDelay, MaxUploadBytes: opts.MaxUploadBytes, Record: opts.Record,
+		},
 		opts.Quirks, Pace{Rate: opts.Rate, Latency: opts.Latency, ItemLatency: opts.ItemLatency})
 	s.token = s.NewToken(UserToken)
 	userCLIConfig := engine.ReadUserCLIConfig()

@@ -72,7 +72,10 @@ func optionalInRequests(kinds ...string) amendment {
 					continue
 				}
 				for _, media := range operation.RequestBody.Value.Content {
-					if media.Schema == nil || !slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasSuffix(media.Schema.Ref, "/"+kind+"-envelope") }) {
+					if media.Schema == nil ||
+						!slices.ContainsFunc(kinds, func(kind string) bool {
+							return strings.HasSuffix(media.Schema.Ref, "/"+kind+"-envelope")
+						}) {
 						continue
 					}
 					media.Schema = shallowCopy(media.Schema)

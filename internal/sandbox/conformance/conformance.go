@@ -126,7 +126,9 @@ func (d *Document) find(method, path string) (*routers.Route, map[string]string)
 	for _, template := range d.templates {
 		item := d.spec.Paths.Value(template)
 		if parameters := match(template, path); parameters != nil && item.Operations()[method] != nil {
-			return &routers.Route{Spec: d.spec, Path: template, PathItem: item, Method: method, Operation: item.Operations()[method]}, parameters
+			return &routers.Route{
+				Spec: d.spec, Path: template, PathItem: item, Method: method, Operation: item.Operations()[method],
+			}, parameters
 		}
 	}
 	return nil, nil

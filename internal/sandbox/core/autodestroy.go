@@ -19,7 +19,8 @@ type autoDestroy struct {
 
 func checkActivityDuration(duration jsonapi.Field[string]) error {
 	if duration.Given() && !activityDurationForm.MatchString(duration.Value) {
-		return jsonapi.Invalid("auto-destroy-activity-duration", "Auto destroy activity duration must be 1 to 4 digits, above zero, followed by d or h")
+		return jsonapi.Invalid("auto-destroy-activity-duration",
+			"Auto destroy activity duration must be 1 to 4 digits, above zero, followed by d or h")
 	}
 	return nil
 }

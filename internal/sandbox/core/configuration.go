@@ -48,42 +48,47 @@ func (cv *configurationVersion) setStatus(status string) {
 }
 
 func (s *Service) registerConfigurations() {
-	s.workspaceConfigurations = kernel.Children(&s.Workspaces, &s.configurations, func(cv *configurationVersion) *Workspace { return cv.workspace })
+	s.workspaceConfigurations = kernel.Children(&s.Workspaces, &s.configurations,
+		func(cv *configurationVersion) *Workspace { return cv.workspace })
 
 	find := kernel.ByID(&s.configurations)
-	s.Route("POST workspaces/{id}/configuration-versions", kernel.With(s.FindWorkspace, s.createConfiguration), kernel.NotOrgToken, kernel.PlanWritable)
-	s.Route("GET workspaces/{id}/configuration-versions", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-		wanted, includeErr := c.Includes("ingress_attributes", "run")
-		listed := lists.Reversed(s.workspaceConfigurations.Of(w))
-		if s.Dialect.OldestConfigurationFirst {
-			listed = s.workspaceConfigurations.Of(w) // It promises no order, and this is the usual one.
-		}
-		page, doc, err := kernel.Paginate(c, listed)
-		if err = jsonapi.FirstError(includeErr, err); err != nil {
-			return nil, err
-		}
-		doc.Data = lists.Map(page, renderConfiguration)
-		for _, cv := range page {
-			doc.Included = append(doc.Included, cv.includedIngress(wanted["ingress_attributes"])...)
-		}
-		return doc.Reply(), nil
-	}))
+	s.Route("POST workspaces/{id}/configuration-versions", kernel.With(s.FindWorkspace, s.createConfiguration),
+		kernel.NotOrgToken, kernel.PlanWritable)
+	s.Route("GET workspaces/{id}/configuration-versions",
+		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
+			wanted, includeErr := c.Includes("ingress_attributes", "run")
+			listed := lists.Reversed(s.workspaceConfigurations.Of(w))
+			if s.Dialect.OldestConfigurationFirst {
+				listed = s.workspaceConfigurations.Of(w)
+			}
+			page, doc, err := kernel.Paginate(c, listed)
+			if err = jsonapi.FirstError(includeErr, err); err != nil {
+				return nil, err
+			}
+			doc.Data = lists.Map(page, renderConfiguration)
+			for _, cv := range page {
+				doc.Included = append(doc.Included, cv.includedIngress(wanted["ingress_attributes"])...)
+			}
+			return doc.Reply(), nil
+		}))
 	s.Route("GET configuration-versions/{id}", kernel.With(find, func(c *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
 		wanted, err := c.Includes("ingress_attributes", "run")
 		return jsonapi.One(renderConfiguration(cv), cv.includedIngress(wanted["ingress_attributes"])...), err
 	}))
-	s.Route("GET configuration-versions/{id}/ingress-attributes", kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
-		if !cv.repo.connected() {
-			return nil, jsonapi.ErrNotFound
-		}
-		return jsonapi.One(cv.includedIngress(true)[0]), nil
-	}))
-	s.Route("GET configuration-versions/{id}/download", kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
-		if cv.status != configurationUploaded {
-			return nil, jsonapi.ErrNotFound
-		}
-		return s.download(cv.workspace, "download", http.StatusFound, jsonapi.OctetStream, cv.archive), nil
-	}))
+	s.Route("GET configuration-versions/{id}/ingress-attributes",
+		kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
+			if !cv.repo.connected() {
+				return nil, jsonapi.ErrNotFound
+			}
+			return jsonapi.One(cv.includedIngress(true)[0]), nil
+		}))
+	s.Route("GET configuration-versions/{id}/download",
+		kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
+			if cv.status != configurationUploaded {
+				return nil, jsonapi.ErrNotFound
+			}
+			return s.download(cv.workspace, "download", http.StatusFound, jsonapi.OctetStream, cv.archive), nil
+		}))
 	s.Route("POST configuration-versions/{id}/actions/archive", kernel.With(find, s.archiveConfiguration))
 }
 
@@ -106,7 +111,8 @@ func (s *Service) createConfiguration(c *kernel.Call, w *Workspace) (*jsonapi.Re
 		return nil, err
 	}
 	cv := s.addConfiguration(w)
-	cv.autoQueue, cv.speculative, cv.provisional = true, data.Attributes.Speculative, data.Attributes.Provisional && !s.Dialect.NoProvisionalConfigurations
+	cv.autoQueue, cv.speculative = true, data.Attributes.Speculative
+	cv.provisional = data.Attributes.Provisional && !s.Dialect.NoProvisionalConfigurations
 	data.Attributes.AutoQueue.Update(&cv.autoQueue)
 	if s.Quirks.CurrentBeforeUpload && !cv.speculative && !cv.provisional {
 		s.makeCurrent(cv)
@@ -202,7 +208,10 @@ func renderConfigurationWithURL(cv *configurationVersion, uploadURL string) json
 			Error        *string          `json:"error"`
 			ErrorMessage *string          `json:"error-message"`
 			UploadURL    string           `json:"upload-url,omitempty"`
-		}{cv.autoQueue, cv.speculative, cv.provisional, source, cv.status, cv.timestamps, jsonapi.Nullable(failureCode), jsonapi.Nullable(cv.failure), uploadURL}),
+		}{
+			cv.autoQueue, cv.speculative, cv.provisional, source, cv.status, cv.timestamps,
+			jsonapi.Nullable(failureCode), jsonapi.Nullable(cv.failure), uploadURL,
+		}),
 	}
 }
 

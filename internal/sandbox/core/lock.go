@@ -65,7 +65,8 @@ func (s *Service) unlockWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply,
 		return nil, jsonapi.Conflict("Unable to unlock workspace. " + w.lock.description() + ".")
 	}
 	if w.lock != nil && w.pendingState != nil {
-		return nil, jsonapi.StatusProblem(http.StatusServiceUnavailable, "Unable to unlock workspace. The latest state version is still pending.")
+		return nil, jsonapi.StatusProblem(http.StatusServiceUnavailable,
+			"Unable to unlock workspace. The latest state version is still pending.")
 	}
 	return s.forceUnlockWorkspace(c, w)
 }

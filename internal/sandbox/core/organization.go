@@ -34,7 +34,9 @@ func (s *Service) CreateOrganization(name string) {
 		Record: kernel.NewRecord("org"), Name: name, Execution: execution{Mode: modeRemote},
 		flatTagIDs: map[string]string{},
 	}
-	org.defaultProject = &Project{Record: kernel.NewRecord("prj"), Owned: Owned{Org: org}, projectSettings: projectSettings{Name: "Default Project"}}
+	org.defaultProject = &Project{
+		Record: kernel.NewRecord("prj"), Owned: Owned{Org: org}, projectSettings: projectSettings{Name: "Default Project"},
+	}
 	s.Projects.Add(org.defaultProject)
 	s.Organizations.Add(org)
 }
@@ -59,7 +61,9 @@ func (s *Service) FindOrganization(c *kernel.Call) *Organization {
 func (s *Service) registerOrganizations() {
 	s.users.Add(s.Owner)
 
-	s.Route("GET account/details", func(c *kernel.Call) (*jsonapi.Reply, error) { return jsonapi.One(RenderUser(c.Caller.User)), nil }, kernel.AnyToken)
+	s.Route("GET account/details", func(c *kernel.Call) (*jsonapi.Reply, error) {
+		return jsonapi.One(RenderUser(c.Caller.User)), nil
+	}, kernel.AnyToken)
 	s.Route("GET users/{id}", kernel.Show(kernel.ByID(&s.users), RenderUser))
 	s.Route("GET organizations", s.listOrganizations, kernel.AnyToken)
 	s.Route("GET organizations/{org}", kernel.With(s.FindOrganization, s.readOrganization))
@@ -132,7 +136,10 @@ func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
 		AssessmentsEnforced bool              `json:"assessments-enforced"`
 		CostEstimation      bool              `json:"cost-estimation-enabled"`
 		Permissions         json.RawMessage   `json:"permissions"`
-	}{org.Name, org.ID, s.Owner.Email, org.CreatedAt, "password", org.Execution.Mode, org.AssessmentsEnforced, org.costEstimation, organizationPermissions})
+	}{
+		org.Name, org.ID, s.Owner.Email, org.CreatedAt, "password", org.Execution.Mode,
+		org.AssessmentsEnforced, org.costEstimation, organizationPermissions,
+	})
 	r.Relationships = jsonapi.Relationships{
 		"default-agent-pool": jsonapi.ToOne("agent-pools", org.Execution.poolID()),
 		"entitlement-set":    jsonapi.ToOne("entitlement-sets", org.ID),
@@ -149,7 +156,9 @@ func renderEntitlements(org *Organization) jsonapi.Resource {
 	for name := range strings.FieldsSeq("agents operations run-tasks sentinel state-storage teams vcs-integrations cost-estimation") {
 		features[name] = true
 	}
-	return jsonapi.Resource{ID: org.ID, Type: "entitlement-sets", Attributes: jsonapi.Encode(features), Links: jsonapi.SelfLink("/entitlement-sets/" + org.ID)}
+	return jsonapi.Resource{
+		ID: org.ID, Type: "entitlement-sets", Attributes: jsonapi.Encode(features), Links: jsonapi.SelfLink("/entitlement-sets/" + org.ID),
+	}
 }
 
 // RenderUser renders a user.

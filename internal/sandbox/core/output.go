@@ -29,9 +29,10 @@ func (s *Service) registerOutputs() {
 
 	s.Route("GET workspaces/{id}/current-state-version-outputs", kernel.With(s.FindWorkspace, s.listCurrentOutputs), kernel.RunReadable)
 	// Unlike the workspace's list, this one gives sensitive values.
-	s.Route("GET state-versions/{id}/outputs", kernel.With(kernel.ByID(&s.states), func(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, s.visibleOutputs(sv), func(o *output) jsonapi.Resource { return s.renderOutput(o, o.Value) })
-	}))
+	s.Route("GET state-versions/{id}/outputs",
+		kernel.With(kernel.ByID(&s.states), func(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, s.visibleOutputs(sv), func(o *output) jsonapi.Resource { return s.renderOutput(o, o.Value) })
+		}))
 	s.Route("GET state-version-outputs/{id}", kernel.With(kernel.ByID(&s.outputs), func(c *kernel.Call, o *output) (*jsonapi.Reply, error) {
 		if !s.maySee(c, o.state.workspace) {
 			return nil, jsonapi.ErrNotFound
@@ -66,13 +67,14 @@ func (s *Service) renderOutput(o *output, value json.RawMessage) jsonapi.Resourc
 	if s.Dialect.SparseState {
 		detailedType = nil
 	}
-	return jsonapi.Resource{ID: o.ID, Type: "state-version-outputs", Links: jsonapi.SelfLink("/state-version-outputs/" + o.ID), Attributes: jsonapi.Encode(struct {
-		Name         string          `json:"name"`
-		Sensitive    bool            `json:"sensitive"`
-		Type         string          `json:"type"`
-		DetailedType json.RawMessage `json:"detailed-type,omitempty"`
-		Value        json.RawMessage `json:"value"`
-	}{o.name, o.Sensitive, o.SimpleType(), detailedType, value})}
+	return jsonapi.Resource{ID: o.ID, Type: "state-version-outputs", Links: jsonapi.SelfLink("/state-version-outputs/" + o.ID),
+		Attributes: jsonapi.Encode(struct {
+			Name         string          `json:"name"`
+			Sensitive    bool            `json:"sensitive"`
+			Type         string          `json:"type"`
+			DetailedType json.RawMessage `json:"detailed-type,omitempty"`
+			Value        json.RawMessage `json:"value"`
+		}{o.name, o.Sensitive, o.SimpleType(), detailedType, value})}
 }
 
 func (s *Service) renderWorkspaceOutput(o *output) jsonapi.Resource {

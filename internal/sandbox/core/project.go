@@ -109,7 +109,9 @@ func (s *Service) changeProject(c *kernel.Call, p *Project) error {
 	if !projectNameForm.MatchString(next.Name) {
 		return jsonapi.Invalid("name", "Name must be 3 to 40 letters, numbers, inner spaces, hyphens or underscores")
 	}
-	next.Execution, err = s.changeExecution(p.Org, next.Execution, executionChange{in.Mode, in.PoolID, in.Overwrites.Mode, in.Overwrites.Pool})
+	next.Execution, err = s.changeExecution(p.Org, next.Execution, executionChange{
+		in.Mode, in.PoolID, in.Overwrites.Mode, in.Overwrites.Pool,
+	})
 	err = jsonapi.FirstError(err,
 		jsonapi.CheckUnique(s.OrgProjects.Of(p.Org), p, next.Name, func(o *Project) string { return o.Name }),
 		jsonapi.CheckLength("description", next.description, 256),
@@ -135,7 +137,8 @@ func (s *Service) checkProjectDelete(p *Project) error {
 	return nil
 }
 
-var projectPermissions = jsonapi.Granted("read update destroy create-workspace move-workspace read-teams manage-teams manage-tags manage-varsets")
+var projectPermissions = jsonapi.Granted(`read update destroy create-workspace move-workspace
+	read-teams manage-teams manage-tags manage-varsets`)
 
 // RenderProject renders a project, without includes.
 func (s *Service) RenderProject(p *Project) jsonapi.Resource {
@@ -154,7 +157,10 @@ func (s *Service) RenderProject(p *Project) jsonapi.Resource {
 			Mode                string            `json:"default-execution-mode"`
 			Overwrites          map[string]bool   `json:"setting-overwrites,omitempty"`
 			Permissions         json.RawMessage   `json:"permissions"`
-		}{p.Name, jsonapi.Nullable(p.description), p.CreatedAt, jsonapi.Nullable(p.autoDestroyDuration), effective.Mode, overwrites, projectPermissions}),
+		}{
+			p.Name, jsonapi.Nullable(p.description), p.CreatedAt, jsonapi.Nullable(p.autoDestroyDuration),
+			effective.Mode, overwrites, projectPermissions,
+		}),
 		Relationships: s.Projects.Link(p, jsonapi.Relationships{
 			"organization":           jsonapi.ToOne("organizations", p.Org.Name),
 			"default-agent-pool":     jsonapi.ToOne("agent-pools", effective.poolID()),

@@ -29,7 +29,8 @@ const (
 
 func isFinal(status string) bool {
 	switch status {
-	case StatusApplied, StatusPlannedAndFinished, statusErrored, statusDiscarded, statusCanceled, statusForceCanceled, StatusPolicySoftFailed:
+	case StatusApplied, StatusPlannedAndFinished, statusErrored, statusDiscarded,
+		statusCanceled, statusForceCanceled, StatusPolicySoftFailed:
 		return true
 	}
 	return false

@@ -52,7 +52,8 @@ func (s *Service) createRun(c *kernel.Call) (*jsonapi.Reply, error) {
 	in.AutoApply.Update(&options.AutoApply)
 	in.Refresh.Update(&options.Refresh)
 	in.PlanOnly.Update(&options.PlanOnly)
-	if err := jsonapi.FirstError(s.changeVersion(&options.terraformVersion, in.TerraformVersion), s.checkRun(w, cv, options, in)); err != nil {
+	if err := jsonapi.FirstError(s.changeVersion(&options.terraformVersion, in.TerraformVersion),
+		s.checkRun(w, cv, options, in)); err != nil {
 		return nil, err
 	}
 	r := s.AddRun(w, cv, c.Caller.User, options)
@@ -103,7 +104,9 @@ func (s *Service) configurationForRun(w *Workspace, l jsonapi.Linkages) (*config
 	case s.Dialect.RunsNewestConfiguration:
 		cv = versions[len(versions)-1]
 	case cv == nil:
-		cv = lists.First(lists.Reversed(versions), func(v *configurationVersion) bool { return v.inProcessing() && !v.speculative && !v.provisional })
+		cv = lists.First(lists.Reversed(versions), func(v *configurationVersion) bool {
+			return v.inProcessing() && !v.speculative && !v.provisional
+		})
 	}
 	switch {
 	case cv == nil, cv.inIngress() && s.Quirks.DuringIngress == dialect.IngressMissing:

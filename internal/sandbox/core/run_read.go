@@ -25,18 +25,24 @@ func (s *Service) registerRuns() {
 		wanted, err := c.Includes(s.hooks.runIncludes.allow(runIncludes)...)
 		return jsonapi.One(s.renderRun(r), s.includedWithRun(r, wanted, "")...), err
 	}))
-	s.Route("GET runs/{id}/configuration-version", kernel.Show(find, func(r *Run) jsonapi.Resource { return renderConfiguration(r.Configuration) }))
-	s.Route("GET runs/{id}/run-events", kernel.With(find, func(*kernel.Call, *Run) (*jsonapi.Reply, error) { return jsonapi.EmptyList(), nil }))
+	s.Route("GET runs/{id}/configuration-version", kernel.Show(find, func(r *Run) jsonapi.Resource {
+		return renderConfiguration(r.Configuration)
+	}))
+	s.Route("GET runs/{id}/run-events", kernel.With(find, func(*kernel.Call, *Run) (*jsonapi.Reply, error) {
+		return jsonapi.EmptyList(), nil
+	}))
 	s.Route("GET workspaces/{id}/runs", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
 		hidePlans := !c.Query.Has("filter[operation]") && !s.Dialect.ListsPlanOnlyRuns
 		return s.listRuns(c, lists.Filter(s.WorkspaceRuns.Of(w), func(r *Run) bool { return !hidePlans || !r.PlanOnly }), true)
 	}))
-	s.Route("GET organizations/{org}/runs", kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
-		return s.listRuns(c, s.orgRuns.Of(org), false)
-	}))
-	s.Route("GET organizations/{org}/runs/queue", kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, lists.Filter(s.orgRuns.Of(org), func(r *Run) bool { return !r.Final() }), s.renderRun)
-	}))
+	s.Route("GET organizations/{org}/runs",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
+			return s.listRuns(c, s.orgRuns.Of(org), false)
+		}))
+	s.Route("GET organizations/{org}/runs/queue",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, lists.Filter(s.orgRuns.Of(org), func(r *Run) bool { return !r.Final() }), s.renderRun)
+		}))
 	s.Route("GET organizations/{org}/capacity", kernel.Show(s.FindOrganization, s.renderCapacity))
 }
 
@@ -79,7 +85,8 @@ func runFilter(c *kernel.Call) (func(*Run) bool, error) {
 		// Naming plan_only hides every other run, naming save_plan hides all, and the rest are ignored.
 		operations := c.QueryList("filter[operation]")
 		return func(r *Run) bool {
-			return status(r.Status) && (r.PlanOnly || !slices.Contains(operations, "plan_only")) && !slices.Contains(operations, "save_plan")
+			return status(r.Status) && (r.PlanOnly || !slices.Contains(operations, "plan_only")) &&
+				!slices.Contains(operations, "save_plan")
 		}, nil
 	}
 	inGroup, known := map[string]func(*Run) bool{
@@ -97,7 +104,8 @@ func runFilter(c *kernel.Call) (func(*Run) bool, error) {
 		if r.execution.Pool != nil {
 			pool = r.execution.Pool.Name()
 		}
-		return inGroup(r) && status(r.Status) && operation(r.operation()) && source(r.Source) && workspaceName(r.Workspace.Name) && poolName(pool) &&
+		return inGroup(r) && status(r.Status) && operation(r.operation()) && source(r.Source) &&
+			workspaceName(r.Workspace.Name) && poolName(pool) &&
 			kernel.ContainsFold(r.Creator.Name, creator) && (kernel.ContainsFold(r.Message, text) || kernel.ContainsFold(r.ID, text))
 	}, nil
 }
@@ -195,9 +203,12 @@ func (s *Service) renderRun(r *Run) jsonapi.Resource {
 	s.Runs.Link(r, rels)
 	if source := r.TriggeredBy; source != nil {
 		attributes.TriggerReason = "run_trigger"
-		rels["triggering-run"], rels["triggering-source"] = jsonapi.ToOne("runs", source.ID), jsonapi.ToOne("workspaces", source.Workspace.ID)
+		rels["triggering-run"] = jsonapi.ToOne("runs", source.ID)
+		rels["triggering-source"] = jsonapi.ToOne("workspaces", source.Workspace.ID)
 	}
-	return jsonapi.Resource{ID: r.ID, Type: "runs", Attributes: jsonapi.Encode(attributes), Relationships: rels, Links: jsonapi.SelfLink("/runs/" + r.ID)}
+	return jsonapi.Resource{
+		ID: r.ID, Type: "runs", Attributes: jsonapi.Encode(attributes), Relationships: rels, Links: jsonapi.SelfLink("/runs/" + r.ID),
+	}
 }
 
 func (s *Service) renderCapacity(org *Organization) jsonapi.Resource {

@@ -18,10 +18,11 @@ func (s *Service) winningVariables(w *Workspace, overrides []runVariable) []*Var
 		return &Variable{Record: kernel.NewRecord("var"), Name: v.Key, value: v.Value, Category: categoryTerraform, HCL: true}
 	})
 	seen := map[[2]string]bool{}
-	return lists.Filter(slices.Concat(s.hooks.setVariables(w, true), ofRun, w.variables, s.hooks.setVariables(w, false)), func(v *Variable) bool {
-		key := [2]string{v.Category, v.Name}
-		wins := !seen[key]
-		seen[key] = true
-		return wins
-	})
+	return lists.Filter(slices.Concat(s.hooks.setVariables(w, true), ofRun, w.variables, s.hooks.setVariables(w, false)),
+		func(v *Variable) bool {
+			key := [2]string{v.Category, v.Name}
+			wins := !seen[key]
+			seen[key] = true
+			return wins
+		})
 }

@@ -74,7 +74,8 @@ func (s *Service) readState(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, e
 }
 
 func (s *Service) listStates(c *kernel.Call) (*jsonapi.Reply, error) {
-	orgName, name, status := c.Query.Get("filter[organization][name]"), c.Query.Get("filter[workspace][name]"), c.Query.Get("filter[status]")
+	orgName, name := c.Query.Get("filter[organization][name]"), c.Query.Get("filter[workspace][name]")
+	status := c.Query.Get("filter[status]")
 	if orgName == "" || name == "" {
 		return nil, jsonapi.BadRequest("filter[organization][name] and filter[workspace][name] are required")
 	}
@@ -82,7 +83,9 @@ func (s *Service) listStates(c *kernel.Call) (*jsonapi.Reply, error) {
 	if org == nil || s.workspaceNamed(org, name) == nil {
 		return nil, jsonapi.ErrNotFound
 	}
-	states := lists.Filter(s.workspaceStates.Of(s.workspaceNamed(org, name)), func(sv *stateVersion) bool { return status == "" || sv.status == status })
+	states := lists.Filter(s.workspaceStates.Of(s.workspaceNamed(org, name)), func(sv *stateVersion) bool {
+		return status == "" || sv.status == status
+	})
 	return kernel.Paged(c, lists.Reversed(states), s.renderState)
 }
 
@@ -235,7 +238,10 @@ func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
 		DownloadURL      *string           `json:"hosted-state-download-url"`
 		UploadURL        string            `json:"hosted-state-upload-url,omitempty"`
 		JSONUploadURL    string            `json:"hosted-json-state-upload-url,omitempty"`
-	}{CreatedAt: sv.CreatedAt, Status: sv.status, Serial: sv.serial, Size: len(sv.raw), Processed: sv.processed, Resources: []resourceSummary{}}
+	}{
+		CreatedAt: sv.CreatedAt, Status: sv.status, Serial: sv.serial, Size: len(sv.raw),
+		Processed: sv.processed, Resources: []resourceSummary{},
+	}
 	switch {
 	case sv.status == statePending:
 		attributes.UploadURL, attributes.JSONUploadURL = s.URL(sv.uploadPath), s.URL(sv.jsonUploadPath)
@@ -253,11 +259,16 @@ func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
 			return resourceSummary{r.Name, r.Type, len(r.Instances), cmp.Or(r.Module, "root"), r.Provider}
 		})
 	}
-	rels := jsonapi.Relationships{"outputs": jsonapi.ToMany("state-version-outputs", s.visibleOutputs(sv)), "workspace": jsonapi.ToOne("workspaces", sv.workspace.ID)}
+	rels := jsonapi.Relationships{
+		"outputs": jsonapi.ToMany("state-version-outputs", s.visibleOutputs(sv)), "workspace": jsonapi.ToOne("workspaces", sv.workspace.ID),
+	}
 	if !s.Dialect.SparseState {
 		rels["run"] = jsonapi.ToOne("runs", jsonapi.IDOf(sv.run))
 	}
-	return jsonapi.Resource{ID: sv.ID, Type: "state-versions", Attributes: jsonapi.Encode(attributes), Relationships: rels, Links: jsonapi.SelfLink("/state-versions/" + sv.ID)}
+	return jsonapi.Resource{
+		ID: sv.ID, Type: "state-versions", Attributes: jsonapi.Encode(attributes), Relationships: rels,
+		Links: jsonapi.SelfLink("/state-versions/" + sv.ID),
+	}
 }
 
 func parseState(raw []byte) (engine.State, error) {

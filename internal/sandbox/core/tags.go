@@ -56,12 +56,14 @@ func (s *Service) registerTags() {
 		s.Route(fmt.Sprintf(pattern, "workspaces"), kernel.With(s.FindWorkspace, ofWorkspace))
 		s.Route(fmt.Sprintf(pattern, "projects"), kernel.With(kernel.ByID(&s.Projects), ofProject))
 	}
-	s.Route("GET workspaces/{id}/effective-tag-bindings", kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-		return jsonapi.Unpaged(s.effectiveBindings(w), renderEffectiveBinding), nil
-	}))
-	s.Route("GET projects/{id}/effective-tag-bindings", kernel.With(kernel.ByID(&s.Projects), func(_ *kernel.Call, p *Project) (*jsonapi.Reply, error) {
-		return jsonapi.Unpaged(p.bindings, renderEffectiveBinding), nil
-	}))
+	s.Route("GET workspaces/{id}/effective-tag-bindings",
+		kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
+			return jsonapi.Unpaged(s.effectiveBindings(w), renderEffectiveBinding), nil
+		}))
+	s.Route("GET projects/{id}/effective-tag-bindings",
+		kernel.With(kernel.ByID(&s.Projects), func(_ *kernel.Call, p *Project) (*jsonapi.Reply, error) {
+			return jsonapi.Unpaged(p.bindings, renderEffectiveBinding), nil
+		}))
 	s.Route("GET workspaces/{id}/relationships/tags", kernel.With(s.FindWorkspace, s.listFlatTags))
 	s.Route("POST workspaces/{id}/relationships/tags", kernel.With(s.FindWorkspace, s.editFlatTags))
 	s.Route("DELETE workspaces/{id}/relationships/tags", kernel.With(s.FindWorkspace, s.editFlatTags))
@@ -107,7 +109,8 @@ func (s *Service) mergeBindings(target *[]tagBinding, base []tagBinding, items [
 		if s.Quirks.LowercaseTagBindings {
 			key, value = strings.ToLower(key), strings.ToLower(value)
 		}
-		if err := jsonapi.FirstError(jsonapi.CheckPresent("key", key), jsonapi.CheckLength("key", key, 128), jsonapi.CheckLength("value", value, 256)); err != nil {
+		if err := jsonapi.FirstError(jsonapi.CheckPresent("key", key), jsonapi.CheckLength("key", key, 128),
+			jsonapi.CheckLength("value", value, 256)); err != nil {
 			return err
 		}
 		if !bindingForm.MatchString(key + value) {
@@ -259,7 +262,8 @@ func (s *Service) flatTagNames(org *Organization, items []jsonapi.Payload[flatTa
 		}
 		if !s.Dialect.UncheckedTags {
 			if name = strings.ToLower(name); !flatTagForm.MatchString(name) {
-				return nil, jsonapi.Invalid("name", "Tag name must be up to 255 letters, numbers, colons, hyphens or underscores, and start and end with a letter or number")
+				return nil, jsonapi.Invalid("name", "Tag name must be up to 255 letters, numbers, colons, hyphens or underscores, "+
+					"and start and end with a letter or number")
 			}
 		}
 		names = append(names, name)

@@ -47,7 +47,9 @@ func (w *Workspace) CheckVariable(*Variable) error { return nil }
 
 // DescribeVariable implements VariableParent.
 func (w *Workspace) DescribeVariable(r *jsonapi.Resource) {
-	r.Relationships = jsonapi.Relationships{"configurable": jsonapi.ToOne("workspaces", w.ID), "workspace": jsonapi.ToOne("workspaces", w.ID)}
+	r.Relationships = jsonapi.Relationships{
+		"configurable": jsonapi.ToOne("workspaces", w.ID), "workspace": jsonapi.ToOne("workspaces", w.ID),
+	}
 	r.Links = jsonapi.SelfLink("/workspaces/" + w.ID + "/vars/" + r.ID)
 }
 

@@ -95,5 +95,8 @@ func (v vcsRepo) render() json.RawMessage {
 		Submodules        bool    `json:"ingress-submodules"`
 		URL               string  `json:"repository-http-url"`
 		Provider          string  `json:"service-provider"`
-	}{v.identifier, v.identifier, v.branch, jsonapi.Nullable(v.tagsRegex), v.oauthTokenID, v.installationID, v.submodules, "https://vcs.sandbox.test/" + v.identifier, "github"})
+	}{
+		v.identifier, v.identifier, v.branch, jsonapi.Nullable(v.tagsRegex), v.oauthTokenID, v.installationID,
+		v.submodules, "https://vcs.sandbox.test/" + v.identifier, "github",
+	})
 }

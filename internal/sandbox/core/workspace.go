@@ -45,7 +45,9 @@ type workspaceSettings struct {
 
 func (s *Service) registerWorkspaces() {
 	s.OrgWorkspaces = kernel.Children(&s.Organizations, &s.Workspaces, (*Workspace).Organization)
-	s.workspacesByName = kernel.IndexBy(&s.Workspaces, func(w *Workspace) workspaceName { return workspaceName{w.Org, strings.ToLower(w.Name)} })
+	s.workspacesByName = kernel.IndexBy(&s.Workspaces, func(w *Workspace) workspaceName {
+		return workspaceName{w.Org, strings.ToLower(w.Name)}
+	})
 	s.Workspaces.OnDelete(s.forgetWorkspace)
 
 	s.Route("GET organizations/{org}/workspaces", s.listWorkspaces)
@@ -83,7 +85,9 @@ func (s *Service) FindWorkspace(c *kernel.Call) *Workspace {
 
 func (s *Service) workspaceNamed(org *Organization, name string) *Workspace {
 	exact := s.Quirks.CaseSensitiveNames || s.Dialect.CaseSensitiveNames
-	return lists.First(s.workspacesByName.Of(workspaceName{org, strings.ToLower(name)}), func(w *Workspace) bool { return !exact || w.Name == name })
+	return lists.First(s.workspacesByName.Of(workspaceName{org, strings.ToLower(name)}), func(w *Workspace) bool {
+		return !exact || w.Name == name
+	})
 }
 
 func (s *Service) createWorkspace(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {

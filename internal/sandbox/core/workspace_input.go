@@ -76,7 +76,8 @@ func (s *Service) changedSettings(w *Workspace, data jsonapi.Payload[workspaceIn
 		next.workingDirectory = strings.Trim(next.workingDirectory, "/")
 	}
 	if next.globalRemoteState && next.projectRemoteState {
-		return next, jsonapi.Invalid("project-remote-state", "Project remote state cannot be enabled when global remote state sharing is enabled")
+		return next, jsonapi.Invalid("project-remote-state",
+			"Project remote state cannot be enabled when global remote state sharing is enabled")
 	}
 	err := jsonapi.FirstError(
 		s.checkWorkspaceName(w, next.Name),
@@ -95,7 +96,8 @@ func dropNewerFields(data *jsonapi.Payload[workspaceInput]) {
 	delete(data.Related, "project")
 	delete(data.Related, "tag-bindings")
 	in := &data.Attributes
-	for _, flag := range []*jsonapi.Field[bool]{&in.Assessments, &in.ProjectRemoteState, &in.InheritsAutoDestroy, &in.Overwrites.Mode, &in.Overwrites.Pool} {
+	for _, flag := range []*jsonapi.Field[bool]{&in.Assessments, &in.ProjectRemoteState,
+		&in.InheritsAutoDestroy, &in.Overwrites.Mode, &in.Overwrites.Pool} {
 		*flag = jsonapi.Field[bool]{}
 	}
 	in.AutoDestroyAt, in.AutoDestroyDuration = jsonapi.Field[string]{}, jsonapi.Field[string]{}

@@ -69,8 +69,9 @@ func (s *Service) workspaceAttributes(w *Workspace) workspaceAttributes {
 		Assessments: w.Assessments || w.Org.AssessmentsEnforced, QueueAllRuns: w.queueAllRuns, Speculative: w.speculative,
 		StructuredOutput: w.structuredOutput, FileTriggers: w.fileTriggers,
 		GlobalRemoteState: w.globalRemoteState, ProjectRemoteState: w.projectRemoteState,
-		TriggerPatterns: lists.OrEmpty(w.triggerPatterns), TriggerPrefixes: lists.OrEmpty(w.triggerPrefixes), TagNames: lists.OrEmpty(s.flatTags(w)),
-		VCS: w.vcs.render(), VCSIdentifier: jsonapi.Nullable(w.vcs.identifier),
+		TriggerPatterns: lists.OrEmpty(w.triggerPatterns), TriggerPrefixes: lists.OrEmpty(w.triggerPrefixes),
+		TagNames: lists.OrEmpty(s.flatTags(w)),
+		VCS:      w.vcs.render(), VCSIdentifier: jsonapi.Nullable(w.vcs.identifier),
 		AutoDestroyAt: schedule.at, AutoDestroyDuration: jsonapi.Nullable(schedule.duration), InheritsAutoDestroy: schedule.inherits,
 		Operations: mode != ModeLocal, Mode: mode, Locked: w.lock != nil, ResourceCount: w.resourceCount,
 		Source: "tfe-api", SourceName: jsonapi.Nullable(w.sourceName), SourceURL: jsonapi.Nullable(w.sourceURL),
@@ -121,7 +122,9 @@ func (s *Service) RenderWorkspace(w *Workspace) jsonapi.Resource {
 	return r
 }
 
-func (s *Service) renderWorkspaceWith(w *Workspace, wanted map[string]bool, vars dialect.IncludeMode, included *[]jsonapi.Resource) jsonapi.Resource {
+func (s *Service) renderWorkspaceWith(
+	w *Workspace, wanted map[string]bool, vars dialect.IncludeMode, included *[]jsonapi.Resource,
+) jsonapi.Resource {
 	r := s.RenderWorkspace(w)
 	add := func(resources ...jsonapi.Resource) { *included = append(*included, resources...) }
 	if wanted["effective_tag_bindings"] {

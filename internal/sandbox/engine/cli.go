@@ -162,7 +162,8 @@ func (j *Job) renderablePlan(ctx context.Context, planJSON []byte) ([]byte, erro
 		return nil, err
 	}
 	out := map[string]json.RawMessage{
-		"plan_format_version": plan["format_version"], "provider_format_version": schemas["format_version"], "provider_schemas": schemas["provider_schemas"],
+		"plan_format_version": plan["format_version"], "provider_format_version": schemas["format_version"],
+		"provider_schemas": schemas["provider_schemas"],
 	}
 	for _, name := range []string{"resource_changes", "resource_drift", "output_changes", "relevant_attributes"} {
 		out[name] = plan[name]

@@ -33,7 +33,8 @@ func (s *Simulation) Plan(prior State, log func(string)) (Changes, error) {
 	case s.RefreshOnly:
 		changes = Changes{}
 	}
-	log(cmp.Or(s.Script.PlanLog, fmt.Sprintf("Plan: %d to add, %d to change, %d to destroy.\n", changes.Add, changes.Change, changes.Destroy)))
+	log(cmp.Or(s.Script.PlanLog,
+		fmt.Sprintf("Plan: %d to add, %d to change, %d to destroy.\n", changes.Add, changes.Change, changes.Destroy)))
 	s.planned = changes
 	return changes, nil
 }
@@ -65,7 +66,8 @@ func (s *Simulation) nextState(state State) ([]byte, error) {
 	state.Resources = []StateResource{}
 	for i := range count {
 		state.Resources = append(state.Resources, StateResource{
-			Mode: "managed", Type: "terraform_data", Name: fmt.Sprint("scripted_", i), Provider: `provider["terraform.io/builtin/terraform"]`,
+			Mode: "managed", Type: "terraform_data", Name: fmt.Sprint("scripted_", i),
+			Provider:  `provider["terraform.io/builtin/terraform"]`,
 			Instances: []json.RawMessage{json.RawMessage(`{"schema_version":0,"attributes":{"id":"scripted"}}`)},
 		})
 	}
@@ -104,8 +106,8 @@ func (s *Simulation) PlanJSON(redacted bool) ([]byte, error) {
 	var entries []string
 	add := func(count int, change string) {
 		for range count {
-			entries = append(entries, fmt.Sprintf(
-				`{"address":"terraform_data.scripted_%[1]d","mode":"managed","type":"terraform_data","name":"scripted_%[1]d","change":{%[2]s}}`, len(entries), change))
+			entries = append(entries, fmt.Sprintf(`{"address":"terraform_data.scripted_%[1]d","mode":"managed",`+
+				`"type":"terraform_data","name":"scripted_%[1]d","change":{%[2]s}}`, len(entries), change))
 		}
 	}
 	add(changes.Add, `"actions":["create"]`)

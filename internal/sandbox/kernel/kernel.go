@@ -136,7 +136,9 @@ func (k *Kernel) SetPace(pace Pace) { k.pace.Store(&pace) }
 
 func discovery(*Call) (*jsonapi.Reply, error) {
 	const base = jsonapi.APIPrefix + "/"
-	return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, jsonapi.Encode(jsonapi.Links{"tfe.v2": base, "tfe.v2.1": base, "tfe.v2.2": base, "state.v2": base})), nil
+	return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, jsonapi.Encode(jsonapi.Links{
+		"tfe.v2": base, "tfe.v2.1": base, "tfe.v2.2": base, "state.v2": base,
+	})), nil
 }
 
 func ping(c *Call) (*jsonapi.Reply, error) {

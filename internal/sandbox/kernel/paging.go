@@ -55,7 +55,8 @@ func Paginate[T any](c *Call, objects []T) ([]T, *jsonapi.ListDocument, error) {
 	doc.Meta.Pagination = meta
 	if !c.Dialect.NoPageLinks {
 		doc.Links = map[string]*string{}
-		for name, page := range map[string]*int{"self": &number, "first": new(1), "prev": meta.PrevPage, "next": meta.NextPage, "last": &pages} {
+		for name, page := range map[string]*int{"self": &number, "first": new(1),
+			"prev": meta.PrevPage, "next": meta.NextPage, "last": &pages} {
 			doc.Links[name] = c.pageURL(page, size)
 		}
 	}

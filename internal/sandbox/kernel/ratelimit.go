@@ -46,7 +46,9 @@ func (k *Kernel) Throttle(c *Call, name string, limit int, window time.Duration)
 		c.replyHeader.Set("X-RateLimit-Reset", reset)
 	}
 	if exceeded {
-		return &jsonapi.Problem{Status: http.StatusTooManyRequests, Title: "Too many requests", Detail: "You have exceeded the API's rate limit."}
+		return &jsonapi.Problem{
+			Status: http.StatusTooManyRequests, Title: "Too many requests", Detail: "You have exceeded the API's rate limit.",
+		}
 	}
 	return nil
 }

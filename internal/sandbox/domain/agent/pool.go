@@ -88,8 +88,12 @@ func (s *agentPools) listAgentPools(c *kernel.Call, org *core.Organization) (*js
 	workspaceName, projectName := c.Query.Get("filter[allowed_workspaces][name]"), c.Query.Get("filter[allowed_projects][name]")
 	return kernel.Paged(c, lists.Filter(s.inOrg.Of(org), func(p *agentPool) bool {
 		return c.Dialect.IgnoresFilters || kernel.ContainsFold(p.name, c.Query.Get("q")) &&
-			(workspaceName == "" || slices.ContainsFunc(s.OrgWorkspaces.Of(org), func(w *core.Workspace) bool { return w.Name == workspaceName && p.Admits(w, w.Project) })) &&
-			(projectName == "" || slices.ContainsFunc(s.OrgProjects.Of(org), func(o *core.Project) bool { return o.Name == projectName && p.AdmitsProject(o) }))
+			(workspaceName == "" || slices.ContainsFunc(s.OrgWorkspaces.Of(org), func(w *core.Workspace) bool {
+				return w.Name == workspaceName && p.Admits(w, w.Project)
+			})) &&
+			(projectName == "" || slices.ContainsFunc(s.OrgProjects.Of(org), func(o *core.Project) bool {
+				return o.Name == projectName && p.AdmitsProject(o)
+			}))
 	}), s.renderAgentPool)
 }
 
@@ -105,7 +109,9 @@ func (s *agentPools) readAgentPool(c *kernel.Call, p *agentPool) (*jsonapi.Reply
 }
 
 func (s *agentPools) createAgentPool(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-	p := &agentPool{Record: kernel.NewRecord("apool"), Owned: core.Owned{Org: org}, poolSettings: poolSettings{organizationScoped: true}, pools: s}
+	p := &agentPool{
+		Record: kernel.NewRecord("apool"), Owned: core.Owned{Org: org}, poolSettings: poolSettings{organizationScoped: true}, pools: s,
+	}
 	if err := s.changeAgentPool(c, p); err != nil {
 		return nil, err
 	}
@@ -147,7 +153,8 @@ func (s *agentPools) changeAgentPool(c *kernel.Call, p *agentPool) error {
 	}
 	stranded := lists.First(s.usersOf(p), func(w *core.Workspace) bool { return p.Admits(w, w.Project) && !next.Admits(w, w.Project) })
 	if stranded != nil && !s.Quirks.AllowNarrowingPoolInUse {
-		return jsonapi.Invalid("allowed-workspaces", "Agent pool is still being used by workspace "+stranded.Name+", which would lose access to it")
+		return jsonapi.Invalid("allowed-workspaces",
+			"Agent pool is still being used by workspace "+stranded.Name+", which would lose access to it")
 	}
 	p.poolSettings = next
 	return nil
@@ -157,7 +164,8 @@ func (s *agentPools) checkUnused(p *agentPool) error {
 	if users := s.usersOf(p); len(users) > 0 {
 		return jsonapi.Unprocessable("Agent pool is still being used by workspace " + users[0].Name)
 	}
-	if p.Org.Execution.Pool == p || slices.ContainsFunc(s.OrgProjects.Of(p.Org), func(o *core.Project) bool { return o.Execution.Pool == p }) {
+	if p.Org.Execution.Pool == p ||
+		slices.ContainsFunc(s.OrgProjects.Of(p.Org), func(o *core.Project) bool { return o.Execution.Pool == p }) {
 		return jsonapi.Unprocessable("Agent pool is still the default of a project or of the organization")
 	}
 	return nil

@@ -26,9 +26,10 @@ func registerTokens(base *core.Service, pools *kernel.Table[agentPool]) {
 	inPool := kernel.Children(pools, &s.table, func(t *agentToken) *agentPool { return t.pool })
 
 	render := func(t *agentToken) jsonapi.Resource { return s.renderAgentToken(t, "") }
-	s.Route("GET agent-pools/{id}/authentication-tokens", kernel.With(kernel.ByID(pools), func(c *kernel.Call, p *agentPool) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, inPool.Of(p), render)
-	}))
+	s.Route("GET agent-pools/{id}/authentication-tokens",
+		kernel.With(kernel.ByID(pools), func(c *kernel.Call, p *agentPool) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, inPool.Of(p), render)
+		}))
 	s.Route("POST agent-pools/{id}/authentication-tokens", kernel.With(kernel.ByID(pools), s.createAgentToken))
 	s.Route("GET authentication-tokens/{id}", kernel.Show(kernel.ByID(&s.table), render))
 	s.Route("DELETE authentication-tokens/{id}", kernel.With(kernel.ByID(&s.table), s.table.ServeDelete))

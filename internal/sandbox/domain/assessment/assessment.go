@@ -60,12 +60,13 @@ func Register(base *core.Service) *Assessments {
 	s.Route("POST workspaces/{id}/actions/assess", kernel.With(s.FindWorkspace, s.assess))
 	s.Route("GET workspaces/{id}/current-assessment-result", kernel.Show(current, renderAssessment))
 	s.Route("GET assessment-results/{id}", kernel.Show(kernel.ByID(&s.table), renderAssessment))
-	s.Route("GET assessment-results/{id}/json-output", kernel.With(kernel.ByID(&s.table), func(_ *kernel.Call, a *assessment) (*jsonapi.Reply, error) {
-		if a.failure != "" {
-			return nil, jsonapi.ErrNotFound
-		}
-		return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, a.planJSON), nil
-	}), kernel.NotOrgToken, kernel.AdminOnly)
+	s.Route("GET assessment-results/{id}/json-output",
+		kernel.With(kernel.ByID(&s.table), func(_ *kernel.Call, a *assessment) (*jsonapi.Reply, error) {
+			if a.failure != "" {
+				return nil, jsonapi.ErrNotFound
+			}
+			return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, a.planJSON), nil
+		}), kernel.NotOrgToken, kernel.AdminOnly)
 	return s
 }
 
@@ -157,7 +158,8 @@ func renderAssessment(a *assessment) jsonapi.Resource {
 			ChecksUnknown int               `json:"checks-unknown"`
 		}{
 			a.CreatedAt, a.failure == "", jsonapi.Nullable(a.failure), a.drifted > 0, a.drifted, a.undrifted,
-			a.failure == "" && a.checks["fail"]+a.checks["error"] == 0, a.checks["pass"], a.checks["fail"], a.checks["error"], a.checks["unknown"],
+			a.failure == "" && a.checks["fail"]+a.checks["error"] == 0, a.checks["pass"],
+			a.checks["fail"], a.checks["error"], a.checks["unknown"],
 		}),
 	}
 }

@@ -85,7 +85,8 @@ func Register(base *core.Service) {
 	}
 	s.policyEvaluationRoutes(ofKind(taskStages))
 	s.Route("GET policy-checks/{id}/output", kernel.With(ofKind(policyChecks), func(*kernel.Call, *gate) (*jsonapi.Reply, error) {
-		return jsonapi.RawReply(http.StatusOK, jsonapi.OctetStream, []byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
+		return jsonapi.RawReply(http.StatusOK, jsonapi.OctetStream,
+			[]byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
 	}))
 }
 
@@ -122,7 +123,8 @@ func renderGate(g *gate) jsonapi.Resource {
 	rels := jsonapi.Relationships{"run": jsonapi.ToOne("runs", g.run.ID)}
 	if g.kind == policyChecks {
 		attributes.Status, attributes.Scope = "soft_failed", "organization"
-		attributes.Result = json.RawMessage(`{"result":false,"passed":0,"total-failed":1,"hard-failed":0,"soft-failed":1,"advisory-failed":0}`)
+		attributes.Result = json.RawMessage(
+			`{"result":false,"passed":0,"total-failed":1,"hard-failed":0,"soft-failed":1,"advisory-failed":0}`)
 		if g.overridden {
 			attributes.Status = "overridden"
 		}
@@ -132,7 +134,8 @@ func renderGate(g *gate) jsonapi.Resource {
 		if g.evaluatesPolicy() {
 			results, evaluations = nil, []kernel.Record{{ID: g.evaluationID()}}
 		}
-		rels["task-results"], rels[policyEvaluations] = jsonapi.ToMany("task-results", results), jsonapi.ToMany(policyEvaluations, evaluations)
+		rels["task-results"] = jsonapi.ToMany("task-results", results)
+		rels[policyEvaluations] = jsonapi.ToMany(policyEvaluations, evaluations)
 		if g.overridden {
 			attributes.Status = "passed"
 		} else if g.run.Final() {

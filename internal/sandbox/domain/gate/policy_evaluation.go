@@ -25,9 +25,10 @@ func (s *gates) policyEvaluationRoutes(findStage kernel.Finder[gate]) {
 		}
 		return nil
 	}
-	s.Route("GET policy-evaluations/{id}/policy-set-outcomes", kernel.With(findEvaluated, func(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, []*gate{g}, renderPolicySetOutcome)
-	}))
+	s.Route("GET policy-evaluations/{id}/policy-set-outcomes",
+		kernel.With(findEvaluated, func(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, []*gate{g}, renderPolicySetOutcome)
+		}))
 }
 
 func renderPolicyEvaluation(g *gate) jsonapi.Resource {
@@ -36,7 +37,8 @@ func renderPolicyEvaluation(g *gate) jsonapi.Resource {
 		status = "overridden"
 	}
 	return jsonapi.Resource{
-		ID: g.evaluationID(), Type: policyEvaluations, Attributes: jsonapi.Encode(map[string]string{"status": status, "policy-kind": "opa"}),
+		ID: g.evaluationID(), Type: policyEvaluations,
+		Attributes:    jsonapi.Encode(map[string]string{"status": status, "policy-kind": "opa"}),
 		Relationships: jsonapi.Relationships{"policy-attachable": jsonapi.ToOne(taskStages, g.ID)},
 	}
 }

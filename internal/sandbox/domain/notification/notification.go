@@ -62,9 +62,10 @@ func Register(base *core.Service, teams *team.Teams) {
 
 	find := kernel.ByID(&s.table)
 	route := func(pattern string, h kernel.Handler) { s.Route(pattern, h, kernel.NotOrgToken) }
-	route("GET workspaces/{id}/notification-configurations", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
-		return kernel.PagedOrWhole(c, s.onWorkspace.Of(w), renderNotification)
-	}))
+	route("GET workspaces/{id}/notification-configurations",
+		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
+			return kernel.PagedOrWhole(c, s.onWorkspace.Of(w), renderNotification)
+		}))
 	route("POST workspaces/{id}/notification-configurations", kernel.With(s.FindWorkspace, s.createNotification))
 	route("GET notification-configurations/{id}", kernel.Show(find, renderNotification))
 	route("PATCH notification-configurations/{id}", kernel.With(find, func(c *kernel.Call, n *notification) (*jsonapi.Reply, error) {
@@ -72,12 +73,13 @@ func Register(base *core.Service, teams *team.Teams) {
 		return jsonapi.One(renderNotification(n)), err
 	}))
 	route("DELETE notification-configurations/{id}", kernel.With(find, s.table.ServeDelete))
-	route("POST notification-configurations/{id}/actions/verify", kernel.With(find, func(c *kernel.Call, n *notification) (*jsonapi.Reply, error) {
-		if err := s.Throttle(c, "verifications", 10, time.Minute); err != nil {
-			return nil, err
-		}
-		return jsonapi.One(renderNotification(n)), s.verifyNotification(n)
-	}))
+	route("POST notification-configurations/{id}/actions/verify",
+		kernel.With(find, func(c *kernel.Call, n *notification) (*jsonapi.Reply, error) {
+			if err := s.Throttle(c, "verifications", 10, time.Minute); err != nil {
+				return nil, err
+			}
+			return jsonapi.One(renderNotification(n)), s.verifyNotification(n)
+		}))
 }
 
 func (s *notifications) createNotification(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
@@ -135,7 +137,10 @@ func (s *notifications) changeUsers(n *notification, l jsonapi.Linkages) error {
 }
 
 func (n *notification) check() error {
-	errs := []error{jsonapi.CheckPresent("name", n.name), jsonapi.CheckOneOf("destination-type", n.destination, "generic", "slack", "microsoft-teams", destinationEmail)}
+	errs := []error{
+		jsonapi.CheckPresent("name", n.name),
+		jsonapi.CheckOneOf("destination-type", n.destination, "generic", "slack", "microsoft-teams", destinationEmail),
+	}
 	for _, trigger := range n.triggers {
 		errs = append(errs, jsonapi.CheckOneOf("triggers", trigger, notificationTriggers...))
 	}
@@ -221,7 +226,12 @@ func renderNotification(n *notification) jsonapi.Resource {
 			Addresses   []string          `json:"email-addresses,omitempty"`
 			CreatedAt   jsonapi.Timestamp `json:"created-at"`
 			UpdatedAt   jsonapi.Timestamp `json:"updated-at"`
-		}{n.name, n.destination, jsonapi.Nullable(n.url), nil, n.enabled, lists.OrEmpty(n.triggers), n.addresses, n.CreatedAt, n.updatedAt}),
-		Relationships: jsonapi.Relationships{"subscribable": jsonapi.ToOne("workspaces", n.workspace.ID), "users": jsonapi.ToMany("users", n.users)},
+		}{
+			n.name, n.destination, jsonapi.Nullable(n.url), nil, n.enabled,
+			lists.OrEmpty(n.triggers), n.addresses, n.CreatedAt, n.updatedAt,
+		}),
+		Relationships: jsonapi.Relationships{
+			"subscribable": jsonapi.ToOne("workspaces", n.workspace.ID), "users": jsonapi.ToMany("users", n.users),
+		},
 	}
 }

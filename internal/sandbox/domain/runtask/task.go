@@ -30,9 +30,10 @@ func registerTasks(base *core.Service) *kernel.Table[runTask] {
 	s.inOrg = kernel.Children(&s.Organizations, &s.table, (*runTask).Organization)
 
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/tasks", kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, s.inOrg.Of(org), s.renderRunTask)
-	}))
+	s.Route("GET organizations/{org}/tasks",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, s.inOrg.Of(org), s.renderRunTask)
+		}))
 	s.Route("POST organizations/{org}/tasks", kernel.With(s.FindOrganization, s.createRunTask))
 	s.Route("GET tasks/{id}", kernel.Show(find, s.renderRunTask))
 	s.Route("PATCH tasks/{id}", kernel.With(find, func(c *kernel.Call, t *runTask) (*jsonapi.Reply, error) {
@@ -69,7 +70,8 @@ func (s *runTasks) changeRunTask(c *kernel.Call, t *runTask) error {
 	in.Category.Update(&next.category)
 	in.HMACKey.UpdateOrClear(&next.hmacKey)
 	in.Enabled.Update(&next.enabled)
-	err = jsonapi.FirstError(err, jsonapi.CheckName(next.name), jsonapi.CheckLength("description", next.description, 300), jsonapi.CheckURL(next.url), jsonapi.CheckOneOf("category", next.category, "task"))
+	err = jsonapi.FirstError(err, jsonapi.CheckName(next.name), jsonapi.CheckLength("description", next.description, 300),
+		jsonapi.CheckURL(next.url), jsonapi.CheckOneOf("category", next.category, "task"))
 	if err != nil {
 		return err
 	}

@@ -95,7 +95,8 @@ func (s *workspaceTasks) changeAttachment(t *workspaceTask, in workspaceTaskInpu
 	errs := lists.Map(next.stages, func(stage string) error {
 		return jsonapi.CheckOneOf("stages", stage, "pre_plan", "post_plan", "pre_apply", "post_apply")
 	})
-	if err := jsonapi.FirstError(append(errs, jsonapi.CheckOneOf("enforcement-level", next.enforcement, "advisory", "mandatory"))...); err != nil {
+	if err := jsonapi.FirstError(append(errs,
+		jsonapi.CheckOneOf("enforcement-level", next.enforcement, "advisory", "mandatory"))...); err != nil {
 		return err
 	}
 	*t = next
@@ -114,6 +115,8 @@ func (s *workspaceTasks) renderWorkspaceTask(t *workspaceTask) jsonapi.Resource 
 			Stage       string   `json:"stage"`
 			Stages      []string `json:"stages,omitempty"`
 		}{t.enforcement, t.stages[0], stages}),
-		Relationships: jsonapi.Relationships{"task": jsonapi.ToOne("tasks", t.task.ID), "workspace": jsonapi.ToOne("workspaces", t.workspace.ID)},
+		Relationships: jsonapi.Relationships{
+			"task": jsonapi.ToOne("tasks", t.task.ID), "workspace": jsonapi.ToOne("workspaces", t.workspace.ID),
+		},
 	}
 }

@@ -46,7 +46,9 @@ func Register(base *core.Service) {
 }
 
 func (s *runTriggers) listRunTriggers(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
-	triggers, ok := map[string][]*runTrigger{"inbound": s.inbound.Of(w), "outbound": s.outbound.Of(w)}[c.Query.Get("filter[run-trigger][type]")]
+	triggers, ok := map[string][]*runTrigger{
+		"inbound": s.inbound.Of(w), "outbound": s.outbound.Of(w),
+	}[c.Query.Get("filter[run-trigger][type]")]
 	if !ok {
 		return nil, jsonapi.BadRequest("filter[run-trigger][type] must be inbound or outbound")
 	}
@@ -143,6 +145,8 @@ func (s *runTriggers) renderRunTrigger(t *runTrigger) jsonapi.Resource {
 	}
 	return jsonapi.Resource{
 		ID: t.ID, Type: "run-triggers", Attributes: jsonapi.Encode(attributes), Links: jsonapi.SelfLink("/run-triggers/" + t.ID),
-		Relationships: jsonapi.Relationships{"workspace": jsonapi.ToOne("workspaces", t.target.ID), "sourceable": jsonapi.ToOne("workspaces", t.source.ID)},
+		Relationships: jsonapi.Relationships{
+			"workspace": jsonapi.ToOne("workspaces", t.target.ID), "sourceable": jsonapi.ToOne("workspaces", t.source.ID),
+		},
 	}
 }

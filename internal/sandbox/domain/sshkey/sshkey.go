@@ -43,9 +43,10 @@ func Register(base *core.Service) {
 	})
 
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/ssh-keys", kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-		return kernel.PagedOrWhole(c, s.inOrg.Of(org), renderSSHKey)
-	}), kernel.NotOrgToken)
+	s.Route("GET organizations/{org}/ssh-keys",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+			return kernel.PagedOrWhole(c, s.inOrg.Of(org), renderSSHKey)
+		}), kernel.NotOrgToken)
 	s.Route("POST organizations/{org}/ssh-keys", kernel.With(s.FindOrganization, s.createSSHKey), kernel.NotOrgToken)
 	s.Route("GET ssh-keys/{id}", kernel.Show(find, renderSSHKey), kernel.NotOrgToken)
 	s.Route("PATCH ssh-keys/{id}", kernel.With(find, updateSSHKey), kernel.NotOrgToken)
@@ -91,5 +92,8 @@ func (s *sshKeys) assignSSHKey(c *kernel.Call, w *core.Workspace) (*jsonapi.Repl
 }
 
 func renderSSHKey(key *sshKey) jsonapi.Resource {
-	return jsonapi.Resource{ID: key.ID, Type: "ssh-keys", Attributes: jsonapi.Encode(map[string]string{"name": key.name}), Links: jsonapi.SelfLink("/ssh-keys/" + key.ID)}
+	return jsonapi.Resource{
+		ID: key.ID, Type: "ssh-keys", Attributes: jsonapi.Encode(map[string]string{"name": key.name}),
+		Links: jsonapi.SelfLink("/ssh-keys/" + key.ID),
+	}
 }

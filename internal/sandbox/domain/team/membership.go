@@ -29,10 +29,11 @@ func (s *Teams) registerMemberships() {
 
 	s.Route("GET organizations/{org}/organization-memberships", kernel.With(s.FindOrganization, s.listMemberships))
 	s.Route("POST organizations/{org}/organization-memberships", kernel.With(s.FindOrganization, s.inviteMember))
-	s.Route("GET organization-memberships/{id}", kernel.With(kernel.ByID(&s.memberships), func(c *kernel.Call, m *membership) (*jsonapi.Reply, error) {
-		included, err := s.includedWithMemberships(c, m)
-		return jsonapi.One(s.renderMembership(m), included...), err
-	}))
+	s.Route("GET organization-memberships/{id}",
+		kernel.With(kernel.ByID(&s.memberships), func(c *kernel.Call, m *membership) (*jsonapi.Reply, error) {
+			included, err := s.includedWithMemberships(c, m)
+			return jsonapi.One(s.renderMembership(m), included...), err
+		}))
 	s.Route("DELETE organization-memberships/{id}", kernel.With(kernel.ByID(&s.memberships), s.memberships.ServeDelete))
 }
 
@@ -70,7 +71,8 @@ func (s *Teams) inviteMember(c *kernel.Call, org *core.Organization) (*jsonapi.R
 	}](c, "organization-memberships")
 	email := data.Attributes.Email
 	var teams []*team
-	if err = jsonapi.FirstError(err, jsonapi.CheckEmail("email", email), core.ReplaceLinked(&teams, data.Related, "teams", "teams", org, &s.teams)); err != nil {
+	if err = jsonapi.FirstError(err, jsonapi.CheckEmail("email", email),
+		core.ReplaceLinked(&teams, data.Related, "teams", "teams", org, &s.teams)); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(s.orgMemberships.Of(org), func(m *membership) bool { return strings.EqualFold(m.user.Email, email) }) {
@@ -106,9 +108,11 @@ func (s *Teams) OnMemberLeft(hook func(*kernel.User)) {
 
 func (s *Teams) renderMembership(m *membership) jsonapi.Resource {
 	return jsonapi.Resource{
-		ID: m.ID, Type: "organization-memberships", Attributes: jsonapi.Encode(map[string]string{"status": "active", "email": m.user.Email}),
+		ID: m.ID, Type: "organization-memberships",
+		Attributes: jsonapi.Encode(map[string]string{"status": "active", "email": m.user.Email}),
 		Relationships: jsonapi.Relationships{
-			"organization": jsonapi.ToOne("organizations", m.Org.Name), "user": jsonapi.ToOne("users", m.user.ID), "teams": jsonapi.ToMany("teams", s.teamsOf(m)),
+			"organization": jsonapi.ToOne("organizations", m.Org.Name), "user": jsonapi.ToOne("users", m.user.ID),
+			"teams": jsonapi.ToMany("teams", s.teamsOf(m)),
 		},
 	}
 }

@@ -108,7 +108,8 @@ func (m *accessModel) change(current access, in attributeMap) (access, error) {
 			return current, err
 		case next.level != customAccess && !jsonapi.IsNull(sent):
 			return current, jsonapi.Invalid(p.name, fmt.Sprintf(
-				"%s is read-only when access level is '%s'; use the 'custom' access level to set this attribute.", jsonapi.SentenceName(p.name), next.level))
+				"%s is read-only when access level is '%s'; use the 'custom' access level to set this attribute.",
+				jsonapi.SentenceName(p.name), next.level))
 		case next.level != customAccess:
 			value = strings.Fields(p.implied)[slices.Index(m.levels, next.level)]
 		case choice >= 0:

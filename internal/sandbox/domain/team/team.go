@@ -35,7 +35,10 @@ var organizationAccessNames = strings.Fields(`manage-policies manage-policy-over
 	manage-membership manage-teams manage-organization-access access-secret-teams manage-agent-pools`)
 
 func newTeam(org *core.Organization, allAccess bool) *team {
-	t := &team{Record: kernel.NewRecord("team"), Owned: core.Owned{Org: org}, teamSettings: teamSettings{visibility: "secret", memberTokens: true, access: map[string]bool{}}}
+	t := &team{
+		Record: kernel.NewRecord("team"), Owned: core.Owned{Org: org},
+		teamSettings: teamSettings{visibility: "secret", memberTokens: true, access: map[string]bool{}},
+	}
 	for _, name := range organizationAccessNames {
 		t.access[name] = allAccess
 	}
@@ -82,17 +85,21 @@ func (s *Teams) registerTeams() {
 			return h(c)
 		})
 	}
-	route("GET organizations/{org}/teams", kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-		return kernel.PagedOrWhole(c, lists.Filter(s.orgTeams.Of(org), func(t *team) bool { return c.Dialect.IgnoresFilters || c.MatchesName(t.name) }), renderTeam)
-	}))
-	route("POST organizations/{org}/teams", kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-		t := newTeam(org, false)
-		if err := s.changeTeam(c, t); err != nil {
-			return nil, err
-		}
-		s.teams.Add(t)
-		return jsonapi.One(renderTeam(t)), nil
-	}))
+	route("GET organizations/{org}/teams",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+			return kernel.PagedOrWhole(c, lists.Filter(s.orgTeams.Of(org), func(t *team) bool {
+				return c.Dialect.IgnoresFilters || c.MatchesName(t.name)
+			}), renderTeam)
+		}))
+	route("POST organizations/{org}/teams",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+			t := newTeam(org, false)
+			if err := s.changeTeam(c, t); err != nil {
+				return nil, err
+			}
+			s.teams.Add(t)
+			return jsonapi.One(renderTeam(t)), nil
+		}))
 	route("GET teams/{id}", kernel.Show(find, renderTeam))
 	route("PATCH teams/{id}", kernel.With(find, func(c *kernel.Call, t *team) (*jsonapi.Reply, error) {
 		err := s.changeTeam(c, t)

@@ -76,15 +76,19 @@ func Register(base *core.Service) *Sets {
 
 func (s *Sets) registerRoutes() {
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/varsets", kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-		return s.listVariableSets(c, s.inOrg.Of(org))
-	}))
+	s.Route("GET organizations/{org}/varsets",
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+			return s.listVariableSets(c, s.inOrg.Of(org))
+		}))
 	s.Route("GET workspaces/{id}/varsets", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
 		return s.listVariableSets(c, s.reaching(w))
 	}))
-	s.Route("GET projects/{id}/varsets", kernel.With(kernel.ByID(&s.Projects), func(c *kernel.Call, p *core.Project) (*jsonapi.Reply, error) {
-		return s.listVariableSets(c, lists.Filter(s.inOrg.Of(p.Org), func(v *variableSet) bool { return v.global || v.parent == p || slices.Contains(v.projects, p) }))
-	}))
+	s.Route("GET projects/{id}/varsets",
+		kernel.With(kernel.ByID(&s.Projects), func(c *kernel.Call, p *core.Project) (*jsonapi.Reply, error) {
+			return s.listVariableSets(c, lists.Filter(s.inOrg.Of(p.Org), func(v *variableSet) bool {
+				return v.global || v.parent == p || slices.Contains(v.projects, p)
+			}))
+		}))
 
 	s.Route("POST organizations/{org}/varsets", kernel.With(s.FindOrganization, s.createVariableSet))
 	s.Route("GET varsets/{id}", kernel.With(find, func(c *kernel.Call, v *variableSet) (*jsonapi.Reply, error) {
@@ -94,20 +98,22 @@ func (s *Sets) registerRoutes() {
 	s.Route("PATCH varsets/{id}", kernel.With(find, s.updateVariableSet))
 	s.Route("DELETE varsets/{id}", kernel.With(find, s.table.ServeDelete))
 	for _, method := range []string{http.MethodPost, http.MethodDelete} {
-		s.Route(method+" varsets/{id}/relationships/workspaces", kernel.With(find, func(c *kernel.Call, v *variableSet) (_ *jsonapi.Reply, err error) {
-			next := *v
-			if next.workspaces, err = core.EditMembers(c, v.workspaces, "workspaces", v.Org, &s.Workspaces); err != nil {
-				return nil, err
-			}
-			return jsonapi.NoContent(), v.commit(next)
-		}))
-		s.Route(method+" varsets/{id}/relationships/projects", kernel.With(find, func(c *kernel.Call, v *variableSet) (_ *jsonapi.Reply, err error) {
-			next := *v
-			if next.projects, err = core.EditMembers(c, v.projects, "projects", v.Org, &s.Projects); err != nil {
-				return nil, err
-			}
-			return jsonapi.NoContent(), v.commit(next)
-		}))
+		s.Route(method+" varsets/{id}/relationships/workspaces",
+			kernel.With(find, func(c *kernel.Call, v *variableSet) (_ *jsonapi.Reply, err error) {
+				next := *v
+				if next.workspaces, err = core.EditMembers(c, v.workspaces, "workspaces", v.Org, &s.Workspaces); err != nil {
+					return nil, err
+				}
+				return jsonapi.NoContent(), v.commit(next)
+			}))
+		s.Route(method+" varsets/{id}/relationships/projects",
+			kernel.With(find, func(c *kernel.Call, v *variableSet) (_ *jsonapi.Reply, err error) {
+				next := *v
+				if next.projects, err = core.EditMembers(c, v.projects, "projects", v.Org, &s.Projects); err != nil {
+					return nil, err
+				}
+				return jsonapi.NoContent(), v.commit(next)
+			}))
 	}
 	s.VariableRoutesUnder("varsets/{id}/relationships/vars", func(c *kernel.Call) core.VariableParent {
 		if v := find(c); v != nil {
@@ -121,7 +127,9 @@ func (s *Sets) listVariableSets(c *kernel.Call, sets []*variableSet) (*jsonapi.R
 	if s.Dialect.WholeLists {
 		return jsonapi.Unpaged(sets, renderVariableSet), nil
 	}
-	page, doc, err := kernel.Paginate(c, lists.Filter(sets, func(v *variableSet) bool { return kernel.ContainsFold(v.name, c.Query.Get("q")) }))
+	page, doc, err := kernel.Paginate(c, lists.Filter(sets, func(v *variableSet) bool {
+		return kernel.ContainsFold(v.name, c.Query.Get("q"))
+	}))
 	if err != nil {
 		return nil, err
 	}
@@ -224,7 +232,9 @@ func (v *variableSet) commit(next variableSet) error {
 			return jsonapi.Invalid("global", "A variable set that a project owns cannot be global")
 		}
 		if slices.ContainsFunc(next.projects, func(p *core.Project) bool { return p != v.parent }) ||
-			slices.ContainsFunc(next.workspaces, func(w *core.Workspace) bool { return w.Project != v.parent && !slices.Contains(v.workspaces, w) }) {
+			slices.ContainsFunc(next.workspaces, func(w *core.Workspace) bool {
+				return w.Project != v.parent && !slices.Contains(v.workspaces, w)
+			}) {
 			return jsonapi.Unprocessable("A variable set that a project owns applies only within that project")
 		}
 	}
@@ -249,10 +259,14 @@ func renderVariableSet(v *variableSet) jsonapi.Resource {
 			VariableCount  int               `json:"var-count"`
 			WorkspaceCount int               `json:"workspace-count"`
 			ProjectCount   int               `json:"project-count"`
-		}{v.name, jsonapi.Nullable(v.description), v.global, v.priority, v.updatedAt, len(v.variables), len(v.workspaces), len(v.projects)}),
+		}{
+			v.name, jsonapi.Nullable(v.description), v.global, v.priority, v.updatedAt,
+			len(v.variables), len(v.workspaces), len(v.projects),
+		}),
 		Relationships: jsonapi.Relationships{
 			"organization": jsonapi.ToOne("organizations", v.Org.Name), "parent": parent, "vars": jsonapi.ToMany("vars", v.variables),
-			"workspaces": jsonapi.ToMany("workspaces", v.workspaces), "projects": jsonapi.ToMany("projects", v.projects), "stacks": jsonapi.ToMany("stacks", v.stacks),
+			"workspaces": jsonapi.ToMany("workspaces", v.workspaces), "projects": jsonapi.ToMany("projects", v.projects),
+			"stacks": jsonapi.ToMany("stacks", v.stacks),
 		},
 	}
 }

@@ -63,7 +63,7 @@ type Dialect struct {
 
 	// Configuration versions.
 
-	OldestConfigurationFirst    bool // lists in order of creation
+	OldestConfigurationFirst    bool // lists in order of creation, the usual one where none is promised
 	StampsQueuedConfiguration   bool // gives a new version a queued-at time
 	NoProvisionalConfigurations bool // drops the provisional flag
 	AcceptsSecondUpload         bool // lets an upload replace the archive

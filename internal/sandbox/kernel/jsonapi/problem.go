@@ -105,5 +105,7 @@ func (p *Problem) Reply() *Reply {
 
 // InvalidInclude refuses an include path.
 func InvalidInclude(path string) error {
-	return &Problem{Status: http.StatusBadRequest, Title: "Invalid include parameter", Detail: fmt.Sprintf("%q is not a valid include parameter", path)}
+	return &Problem{
+		Status: http.StatusBadRequest, Title: "Invalid include parameter", Detail: fmt.Sprintf("%q is not a valid include parameter", path),
+	}
 }
