@@ -17,7 +17,7 @@ type Index[K comparable, T jsonapi.Keyed] struct {
 // IndexBy adds an index to an empty table. An object whose key is the zero value is left out.
 func IndexBy[K comparable, T jsonapi.Keyed](t *Table[T], keyOf func(*T) K) *Index[K, T] {
 	x := &Index[K, T]{source: t, keyOf: keyOf, groups: map[K][]*T{}}
-	t.indexes = append(t.indexes, x)
+	t.indexes = append(t.indexes, indexer[T]{insert: x.insert, drop: x.drop, watch: x.watch})
 	return x
 }
 

@@ -24,11 +24,11 @@ type row[T any] struct {
 	position int
 }
 
-type indexer[T any] interface {
-	insert(*T)
-	drop(*T)
+// indexer is an Index without the type of its key.
+type indexer[T any] struct {
+	insert, drop func(*T)
 	// watch notes an object's key, and returns the function that moves the object if the key has changed.
-	watch(*T) func()
+	watch func(*T) func()
 }
 
 // Get returns nil if there is no such object.
