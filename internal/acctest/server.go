@@ -1,12 +1,9 @@
 package acctest
 
 import (
-	"crypto/rand"
-	"crypto/rsa"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
-	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
@@ -231,11 +228,14 @@ func (a *API) Expect(path string, want map[string]string) {
 	}
 }
 
-// CreateSSHKey stores a throwaway private key, and returns its ID.
-func (a *API) CreateSSHKey(name string) string {
+// CreateNamed makes an object that needs only a name, such as a team, and returns its ID.
+func (a *API) CreateNamed(collection, name string) string {
 	a.env.T.Helper()
-	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	must(a.env.T, err)
-	text := pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})
-	return a.Create(a.In("ssh-keys"), "ssh-keys", JSON(Object{"name": a.env.Name(name), "value": string(text)})).ID()
+	return a.Create(a.In(collection), collection, JSON(Object{"name": a.env.Name(name)})).ID()
+}
+
+// Relate adds (POST) or removes (DELETE) one member of the to-many relationship at path.
+func (a *API) Relate(method, path, kind, id string) {
+	a.env.T.Helper()
+	a.Do(method, path, fmt.Sprintf(`{"data":[{"type":%q,"id":%q}]}`, kind, id))
 }

@@ -2,6 +2,8 @@ package acctest
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -61,4 +63,25 @@ func ReadFile(t testing.TB, name string) string {
 	content, err := os.ReadFile(name)
 	must(t, err)
 	return string(content)
+}
+
+// Glob returns the files that match a pattern, of which there must be some.
+func Glob(t testing.TB, pattern string) []string {
+	t.Helper()
+	names, err := filepath.Glob(pattern)
+	must(t, err)
+	if len(names) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	return names
+}
+
+// ReadFiles joins the content of the files that match a pattern.
+func ReadFiles(t testing.TB, pattern string) string {
+	t.Helper()
+	var content strings.Builder
+	for _, name := range Glob(t, pattern) {
+		content.WriteString(ReadFile(t, name) + "\n")
+	}
+	return content.String()
 }

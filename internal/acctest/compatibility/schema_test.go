@@ -17,8 +17,6 @@ import (
 
 var update = flag.Bool("update", false, "record additions to the schemas, and state of the resources that have none")
 
-const snapshotFile = "testdata/schemas.txt"
-
 // surface describes each type, attribute and parameter by its path: first its type, then its traits.
 type surface map[string][]string
 
@@ -38,6 +36,20 @@ func (s surface) String() string {
 		fmt.Fprintln(&text, path, strings.Join(s[path], " "))
 	}
 	return text.String()
+}
+
+// byName groups the paths by type or function, so that a resource shares a file with its data source.
+func (s surface) byName() map[string]surface {
+	parts := map[string]surface{}
+	for path, words := range s {
+		_, name, _ := strings.Cut(path, "/")
+		name, _, _ = strings.Cut(name, ".")
+		if parts[name] == nil {
+			parts[name] = surface{}
+		}
+		parts[name][path] = words
+	}
+	return parts
 }
 
 func (s surface) add(path, typeName string, traits map[string]bool) {
@@ -121,12 +133,14 @@ func (s surface) breaks(old surface) (found []string) {
 
 func TestSchemasOnlyGrow(t *testing.T) {
 	t.Parallel()
-	current, old := currentSurface(t), parseSurface(acctest.ReadFile(t, snapshotFile))
+	current, old := currentSurface(t), parseSurface(acctest.ReadFiles(t, "testdata/schemas/*.txt"))
 	if found := current.breaks(old); len(found) > 0 {
 		t.Fatalf("these changes break existing configurations:\n%s", strings.Join(found, "\n"))
 	}
 	if *update {
-		acctest.Must(t, os.WriteFile(snapshotFile, []byte(current.String()), 0o644))
+		for name, part := range current.byName() {
+			acctest.Must(t, os.WriteFile("testdata/schemas/"+name+".txt", []byte(part.String()), 0o644))
+		}
 		return
 	}
 	for path, now := range current {

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
 // instance is one resource instance as a state file holds it.
@@ -38,7 +37,7 @@ func TestEveryResourceHasStoredState(t *testing.T) {
 	if *update && len(missing) > 0 {
 		addFixtures(t, missing)
 	} else if len(missing) > 0 {
-		t.Errorf("there is no stored state for %v; add them to testdata/every_resource.tf and run this package's tests with -update", missing)
+		t.Errorf("there is no stored state for %v; add them to testdata/resources and run this package's tests with -update", missing)
 	}
 }
 
@@ -47,15 +46,13 @@ func addFixtures(t *testing.T, fileByType map[string]string) {
 		t.Fatal("only Terraform 1.12 or later stores identities; name one in TF_ACC_TERRAFORM_PATH")
 	}
 	env := acctest.NewSandbox(t)
-	env.Sandbox.AddRepository("acme/network", map[string]string{"main.tf": ""})
-	env.Sandbox.ScriptAllRuns(sandbox.RunScript{Outputs: map[string]sandbox.Output{
-		"zones": {Value: `["a","b"]`, Type: `["list","string"]`}, "password": {Value: `"example"`, Sensitive: true},
-	}})
-	env.API.CreateNamed("teams", "developers")
-	env.API.CreateRunTask("scanner")
 	cli := env.CLI()
-	cli.WriteFile("terraform.tfvars", fmt.Sprintf("oauth_token_id = %q\n", env.Sandbox.OAuthTokenID()))
-	cli.Apply(acctest.ReadFile(t, "testdata/every_resource.tf"))
+	for _, s := range seeds {
+		if s.Prepare != nil {
+			s.Prepare(env, cli)
+		}
+	}
+	cli.Apply(acctest.ReadFiles(t, "testdata/resources/*.tf"))
 
 	var state struct {
 		Resources []struct {
@@ -63,7 +60,12 @@ func addFixtures(t *testing.T, fileByType map[string]string) {
 			Instances  []instance
 		}
 	}
-	stored := strings.ReplaceAll(cli.ReadFile("terraform.tfstate"), cli.Attribute("hcptf_agent_token.this", "token"), "example")
+	stored := cli.ReadFile("terraform.tfstate")
+	for _, s := range seeds {
+		for address, attribute := range s.Secrets {
+			stored = strings.ReplaceAll(stored, cli.Attribute(address, attribute), "example")
+		}
+	}
 	acctest.Must(t, json.Unmarshal([]byte(stored), &state))
 	for typeName, file := range fileByType {
 		var instances []instance
@@ -73,7 +75,7 @@ func addFixtures(t *testing.T, fileByType map[string]string) {
 			}
 		}
 		if instances == nil {
-			t.Errorf("testdata/every_resource.tf has no %s", typeName)
+			t.Errorf("testdata/resources has no %s", typeName)
 			continue
 		}
 		content, err := json.MarshalIndent(instances, "", "  ")

@@ -36,7 +36,7 @@ func TestEveryNaturalKeyIsHandedOverAndAdopted(t *testing.T) {
 			expectSameObject("b")
 
 			cli.Run("state", "rm", s.Type+".b").OK()
-			if s.Type != "hcptf_notification_configuration" {
+			if !s.AllowsDuplicates {
 				cli.TryApply().Fails("already exists", id, "adopt_existing = true")
 			}
 			env.ProviderArguments = "adopt_existing = true"

@@ -35,6 +35,8 @@ type subject struct {
 	// Delete, if set, replaces a DELETE of Path. Undeletable says why there is no such thing.
 	Delete      func(*acctest.Env, acctest.Object)
 	Undeletable string
+	// AllowsDuplicates is for a type whose natural key the server does not keep unique.
+	AllowsDuplicates bool
 	// Check, if set, makes further assertions about each instance after each step.
 	Check func(*acctest.Env, transition)
 }

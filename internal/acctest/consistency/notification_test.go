@@ -12,7 +12,7 @@ var (
 )
 
 var _ = register(subject{
-	Type: "hcptf_notification_configuration",
+	Type: "hcptf_notification_configuration", AllowsDuplicates: true,
 	Setup: func(env *acctest.Env) string {
 		invite := func(email string) string {
 			return env.API.Create(env.API.In("organization-memberships"), "organization-memberships", acctest.JSON(acctest.Object{"email": email})).

@@ -1,8 +1,8 @@
 package estate_test
 
 import (
-	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,29 +18,17 @@ const (
 	tfeOnOpenTofu  = "registry.opentofu.org/hashicorp/tfe"
 )
 
-// folded are the resources whose settings belong to another resource here.
-var folded = []string{"tfe_agent_pool_allowed_workspaces", "tfe_project_settings", "tfe_workspace_settings"}
+// isAbsorbed reports whether the settings of a hashicorp/tfe type belong to another resource here.
+func isAbsorbed(typeName string) bool {
+	return slices.Contains([]string{"tfe_agent_pool_allowed_workspaces", "tfe_project_settings", "tfe_workspace_settings"}, typeName)
+}
 
 // counterpart renames a type or an address.
 var counterpart = strings.NewReplacer("tfe_workspace_run_task", "hcptf_workspace_run_task", "tfe_workspace_run", "hcptf_run", "tfe_", "hcptf_").Replace
 
-type storedResource struct {
-	Type, Name string
-	Instances  []struct {
-		SchemaVersion int64 `json:"schema_version"`
-		Attributes    json.RawMessage
-	}
-}
-
-func resourcesOf(t testing.TB, state string) []storedResource {
-	t.Helper()
-	var file struct{ Resources []storedResource }
-	acctest.Must(t, json.Unmarshal([]byte(state), &file))
-	return file.Resources
-}
-
-func withTFE(source, body string) string {
-	return strings.Replace(acctest.RequiredProviders, "hcptf =", fmt.Sprintf("tfe = { source = %q }\n    hcptf =", source), 1) + body
+func withTFE(t testing.TB, source, body string) string {
+	providers := strings.Replace(acctest.RequiredProviders, "hcptf =", fmt.Sprintf("tfe = { source = %q }\n    hcptf =", source), 1)
+	return providers + acctest.ReadFile(t, "testdata/variables.tf") + body
 }
 
 func giveVariables(cli *acctest.CLI, given map[string]string) {
@@ -64,33 +52,45 @@ func recordedEstate(env *acctest.Env, source string) *acctest.CLI {
 }
 
 func movedConfiguration(t testing.TB, cli *acctest.CLI, source string) string {
-	config := withTFE(source, acctest.ReadFile(t, "testdata/moved/main.tf"))
+	config := withTFE(t, source, acctest.ReadFiles(t, "testdata/*/moved.tf"))
 	for _, r := range resourcesOf(t, cli.ReadFile("terraform.tfstate")) {
-		if !slices.Contains(folded, r.Type) {
+		if !isAbsorbed(r.Type) {
 			config += fmt.Sprintf("moved {\n  from = %s.%s\n  to = %s.%[2]s\n}\n", r.Type, r.Name, counterpart(r.Type))
 		}
 	}
 	return config
 }
 
+// onEachRevised returns an action for each resource that uses var.revision.
+func onEachRevised(action string) map[string]string {
+	actions := map[string]string{}
+	for _, d := range domains {
+		for _, address := range d.Revised {
+			actions[address] = action
+		}
+	}
+	return actions
+}
+
 // expectMove moves the whole estate in one apply, which may change nothing but addresses.
 func expectMove(env *acctest.Env, cli *acctest.CLI, source string, args ...string) acctest.Result {
 	t := env.T
 	before := cli.State()
-	want := map[string]string{"hcptf_remote_state_consumer.plain": "import"}
+	want := map[string]string{}
 	for address := range before {
-		if typeName, _, _ := strings.Cut(address, "."); slices.Contains(folded, typeName) {
+		if typeName, _, _ := strings.Cut(address, "."); isAbsorbed(typeName) {
 			want[address] = "remove"
 		} else {
 			want[counterpart(address)] = "move"
 		}
 	}
-	// These take on a client-side setting or their first key.
-	want["hcptf_workspace.agent"] = "update"
+	var newIDs []string
+	for _, d := range domains {
+		newIDs = append(newIDs, d.NewIDs...)
+		maps.Copy(want, d.Actions)
+	}
 	if len(args) > 0 {
-		for _, address := range []string{"hcptf_agent_token.site", "hcptf_run.apply", "hcptf_run.both", "hcptf_run.destroy"} {
-			want[address] = "update"
-		}
+		maps.Copy(want, onEachRevised("update"))
 	}
 
 	var result acctest.Result
@@ -111,7 +111,7 @@ func expectMove(env *acctest.Env, cli *acctest.CLI, source string, args ...strin
 		for _, name := range []string{"value", "value_wo_version", "token", "token_wo_version", "url", "url_wo_version"} {
 			acctest.Equal(t, name+" of "+address, after[counterpart(address)].Text(name), old.Text(name))
 		}
-		if !strings.Contains(address, "_variable_set.shared") {
+		if !slices.Contains(newIDs, address) {
 			acctest.Equal(t, "the ID of "+address, after[counterpart(address)].ID(), old.ID())
 		}
 	}
@@ -144,9 +144,7 @@ func TestMovedResourcesTakeOnTheirFirstRevisionAndActOnTheNext(t *testing.T) {
 		acctest.Equal(t, "the warning of hcptf_teardown for "+name, strings.Contains(moved.Output, warning), warned)
 	}
 
-	cli.TryApply("-var=revision=2").OK().Planned(map[string]string{
-		"hcptf_agent_token.site": "replace", "hcptf_run.apply": "replace", "hcptf_run.both": "replace", "hcptf_run.destroy": "replace",
-	})
+	cli.TryApply("-var=revision=2").OK().Planned(onEachRevised("replace"))
 	acctest.Equal(t, "the number of runs", env.Count(http.MethodPost, "/runs$"), 3)
 	acctest.Equal(t, "the tags", acctest.JSON(env.API.Tags(additive)), `{"env":"prod","owner":"someone-else"}`)
 }
@@ -154,14 +152,18 @@ func TestMovedResourcesTakeOnTheirFirstRevisionAndActOnTheNext(t *testing.T) {
 func TestMoveRefusesStateThatItDoesNotUnderstand(t *testing.T) {
 	t.Parallel()
 	server := acctest.Protocol()
-	for _, r := range resourcesOf(t, string(readRecording(t).State)) {
-		if slices.Contains(folded, r.Type) {
+	var stored []storedResource
+	for _, recorded := range readRecordings(t) {
+		stored = append(stored, resourcesOf(t, acctest.JSON(recorded.State))...)
+	}
+	for _, r := range stored {
+		if isAbsorbed(r.Type) {
 			continue
 		}
 		for refusal, spoil := range map[string]func(*tfprotov6.MoveResourceStateRequest){
 			"schema version 7": func(req *tfprotov6.MoveResourceStateRequest) { req.SourceSchemaVersion = 7 },
 			"holds no ID":      func(req *tfprotov6.MoveResourceStateRequest) { req.SourceState.JSON = []byte(`{}`) },
-			"tfe_team":         func(req *tfprotov6.MoveResourceStateRequest) { req.SourceTypeName = "tfe_team" },
+			"tfe_other":        func(req *tfprotov6.MoveResourceStateRequest) { req.SourceTypeName = "tfe_other" },
 			"not-hashicorp/tfe": func(req *tfprotov6.MoveResourceStateRequest) {
 				req.SourceProviderAddress = "registry.terraform.io/not-hashicorp/tfe"
 			},

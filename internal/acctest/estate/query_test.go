@@ -44,43 +44,26 @@ func ignoreFilters(env *acctest.Env) {
 	}})
 }
 
-func TestQueryFilters(t *testing.T) {
-	acctest.RequireTerraform(t, "1.14")
-	env := acctest.NewSandbox(t)
-	objects := existing(env)
-	is := func(argument, address string) string { return fmt.Sprintf("%s = %q", argument, objects[address].ID()) }
-	const ofPlain = "env/BLANK env/HIDDEN env/PASSWORD env/SHOWN terraform/zones"
-	cases := []struct{ typeName, arguments, want string }{
-		{"workspace", is("project_id", "tfe_project.full"), "inherits-auto-destroy tagged"},
-		{"workspace", `name = "VCS-*"`, "vcs-apply vcs-both vcs-destroy"},
-		{"workspace", `name = "*destroy"`, "inherits-auto-destroy vcs-destroy"},
-		{"workspace", `name = "*gent*"`, "agent inherits-agents"},
-		{"workspace", `name = "agent"`, "agent"},
-		{"workspace", `tags = { env = "prod" }`, "additive tagged"},
-		{"workspace", `tags = { env = "pro" }`, ""},
-		{"workspace", `tags = { env = "", team = "payments" }`, "tagged"},
-		{"workspace", `tag_names = ["app", "eu:west"]`, "tagged"},
-		{"workspace", "name = \"a*\"\ntag_names = [\"app\"]", "additive"},
-		{"project", "", "Default Project full on-agents plain"},
-		{"agent_pool", "", "scoped shared"},
-		{"variable", is("workspace_id", "tfe_workspace.plain"), ofPlain},
-		{"variable", is("variable_set_id", "tfe_variable_set.shared"), "env/REGION"},
-		{"variable", is("project_id", "tfe_project.full"), ""},
-		{"variable", "", "plain/" + strings.ReplaceAll(ofPlain, " ", " plain/")},
-		{"run_trigger", "", "plain -> full"},
-		{"run_trigger", is("workspace_id", "tfe_workspace.full"), "plain -> full"},
-		{"run_trigger", is("workspace_id", "tfe_workspace.plain"), ""},
-		{"run_trigger", is("project_id", "tfe_project.plain"), "plain -> full"},
-		{"run_trigger", is("project_id", "tfe_project.full"), ""},
-	}
+// queryCase is the arguments of a list block, and the names that it finds.
+type queryCase struct{ arguments, want string }
+
+// idArgument sets an argument to the ID of an object of the estate.
+func idArgument(objects acctest.State, argument, address string) string {
+	return fmt.Sprintf("%s = %q", argument, objects[address].ID())
+}
+
+// expectQueries runs the cases on a server that filters, and on one that leaves it to the provider.
+func expectQueries(env *acctest.Env, typeName string, cases []queryCase) {
+	t := env.T
+	t.Helper()
 	var blocks string
 	for i, c := range cases {
-		blocks += listBlock("hcptf_"+c.typeName, fmt.Sprint("case", i), 100, c.arguments)
+		blocks += listBlock(typeName, fmt.Sprint("case", i), 100, c.arguments)
 	}
 	check := func(server string) {
 		found := query(env.CLI(), blocks)
 		for i, c := range cases {
-			acctest.Equal(t, fmt.Sprintf("on %s, the list of %s with {%s}", server, c.typeName, c.arguments), strings.Join(found[fmt.Sprint("case", i)], " "), c.want)
+			acctest.Equal(t, fmt.Sprintf("on %s, the list of %s with {%s}", server, typeName, c.arguments), strings.Join(found[fmt.Sprint("case", i)], " "), c.want)
 		}
 	}
 	check("a server that filters")
@@ -105,7 +88,11 @@ func TestQueryOfEveryTypeLeadsToAnEmptyPlan(t *testing.T) {
 		expectOnlyImports(t, cli.TryApply().OK(), total)
 		cli.ExpectEmptyPlan()
 	})
-	acctest.Equal(t, "the number of objects", total, 15+4+2+5+1)
+	want := 0
+	for _, d := range domains {
+		want += d.Listed
+	}
+	acctest.Equal(t, "the number of objects", total, want)
 }
 
 func expectOnlyImports(t *testing.T, result acctest.Result, count int) {

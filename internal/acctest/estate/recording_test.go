@@ -2,31 +2,22 @@ package estate_test
 
 import (
 	"encoding/json"
-	"flag"
-	"fmt"
+	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
-var record = flag.Bool("record", false, "write the recording of hashicorp/tfe again; needs TFE_PROVIDER")
-
-const (
-	recordingFile = "testdata/tfe/recording.json"
-	// recordedToken takes the place of the agent token's secret.
-	recordedToken = "example-agent-token"
-)
-
-// recording is what hashicorp/tfe did to a sandbox, and the state that it left.
+// recording is what hashicorp/tfe did to a sandbox for one domain, and the state that it left.
 type recording struct {
+	// Given holds the values that came from elsewhere: those of var.given by name, and the IDs of
+	// other domains' resources by address. So each domain can be recorded without the others.
 	Given  map[string]string `json:"given"`
 	Writes []write           `json:"writes"`
-	State  json.RawMessage   `json:"state"`
+	State  stateFile         `json:"state"`
 }
 
 type write struct {
@@ -37,35 +28,91 @@ type write struct {
 	ID string `json:"id,omitempty"`
 }
 
-// prepare makes what the configurations take for granted, and returns everything about the
-// server that ends up in state and differs between sandboxes.
-func prepare(env *acctest.Env) map[string]string {
-	env.Sandbox.ScriptAllRuns(sandbox.RunScript{})
-	addRepository(env)
-	return map[string]string{
-		"hostname":        env.Hostname,
-		"default_project": env.API.List(env.API.In("projects"))[0].ID(),
-		"oauth_token":     env.Sandbox.OAuthTokenID(),
-		"github_app":      env.Sandbox.GitHubAppInstallationID(),
-		"team":            env.API.CreateNamed("teams", "developers"),
-		"task":            env.API.CreateRunTask("scanner"),
+type stateFile struct {
+	Version          int               `json:"version"`
+	TerraformVersion string            `json:"terraform_version"`
+	Serial           int               `json:"serial"`
+	Lineage          string            `json:"lineage"`
+	Outputs          json.RawMessage   `json:"outputs"`
+	Resources        []json.RawMessage `json:"resources"`
+	CheckResults     json.RawMessage   `json:"check_results"`
+}
+
+type storedResource struct {
+	Type, Name string
+	Instances  []struct {
+		IndexKey      json.RawMessage `json:"index_key"`
+		SchemaVersion int64           `json:"schema_version"`
+		Attributes    json.RawMessage
 	}
 }
 
-func addRepository(env *acctest.Env) {
-	env.Sandbox.AddRepository("acme/network", map[string]string{"main.tf": `resource "terraform_data" "this" {}`})
+func resourcesOf(t testing.TB, state string) []storedResource {
+	t.Helper()
+	var file struct{ Resources []storedResource }
+	acctest.Must(t, json.Unmarshal([]byte(state), &file))
+	return file.Resources
+}
+
+// ids returns the ID of each instance that stands for an object of its own, by address.
+func (s stateFile) ids(t testing.TB) map[string]string {
+	ids := map[string]string{}
+	for _, r := range resourcesOf(t, acctest.JSON(s)) {
+		if isAbsorbed(r.Type) {
+			continue
+		}
+		for _, instance := range r.Instances {
+			address := r.Type + "." + r.Name
+			if instance.IndexKey != nil {
+				address += "[" + string(instance.IndexKey) + "]"
+			}
+			var attributes struct{ ID string }
+			acctest.Must(t, json.Unmarshal(instance.Attributes, &attributes))
+			ids[address] = attributes.ID
+		}
+	}
+	return ids
+}
+
+func readRecordings(t testing.TB) (all []recording) {
+	t.Helper()
+	for _, f := range folders(t) {
+		var recorded recording
+		acctest.Must(t, json.Unmarshal([]byte(acctest.ReadFile(t, f.recordingFile())), &recorded))
+		all = append(all, recorded)
+	}
+	return all
 }
 
 // replay sends the recorded requests to a new sandbox, and returns the state with that server's IDs.
 func replay(env *acctest.Env, given map[string]string) string {
 	env.T.Helper()
-	recorded := readRecording(env.T)
-	var renames []string
-	for name, old := range recorded.Given {
-		renames = append(renames, old, given[name])
+	recordings, known := readRecordings(env.T), maps.Clone(given)
+	made := make([][]string, len(recordings))
+	for i, recorded := range recordings {
+		made[i] = recorded.send(env, known)
+		rename := recorded.renamer(known, made[i])
+		for address, id := range recorded.State.ids(env.T) {
+			known[address] = rename(id)
+		}
 	}
-	for _, w := range recorded.Writes {
-		rename := strings.NewReplacer(renames...).Replace
+	// State comes last, since a refresh may have put the ID of a later domain's object into it.
+	state := recordings[0].State
+	state.Resources = nil
+	for i, recorded := range recordings {
+		rename := recorded.renamer(known, made[i])
+		for _, stored := range recorded.State.Resources {
+			state.Resources = append(state.Resources, json.RawMessage(rename(string(stored))))
+		}
+	}
+	return acctest.JSON(state)
+}
+
+// send makes the writes, and returns each recorded ID followed by the one that this server gave.
+func (r recording) send(env *acctest.Env, known map[string]string) (made []string) {
+	env.T.Helper()
+	for _, w := range r.Writes {
+		rename := r.renamer(known, made)
 		acctest.Eventually(env.T, w.Path+" is accepted", func() bool {
 			status, reply := env.API.Try(w.Method, rename(w.Path), rename(string(w.Body)))
 			// A run must wait for its code, and a confirmation for its plan.
@@ -73,60 +120,21 @@ func replay(env *acctest.Env, given map[string]string) string {
 				env.T.Fatalf("%s %s: status %d: %s", w.Method, w.Path, status, acctest.JSON(reply))
 			}
 			if id := reply.Text("data.id"); id != "" && w.ID != "" {
-				renames = append(renames, w.ID, id)
+				made = append(made, w.ID, id)
 			}
 			return status < http.StatusBadRequest
 		})
 	}
-	return strings.NewReplacer(renames...).Replace(string(recorded.State))
+	return made
 }
 
-func readRecording(t testing.TB) (recorded recording) {
-	t.Helper()
-	acctest.Must(t, json.Unmarshal([]byte(acctest.ReadFile(t, recordingFile)), &recorded))
-	return recorded
-}
-
-// realProviderCLI returns a CLI with hashicorp/tfe itself, pointed at the sandbox, or skips the test.
-func realProviderCLI(env *acctest.Env) *acctest.CLI {
-	binary := os.Getenv("TFE_PROVIDER")
-	if binary == "" {
-		env.T.Skip("set TFE_PROVIDER to the path of a hashicorp/tfe binary")
-	}
-	cli := env.CLI()
-	cli.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", tfeOnTerraform, filepath.Dir(binary)))
-	cli.Environment = append(cli.Environment, "TF_CLI_CONFIG_FILE="+filepath.Join(cli.Dir, "cli.tfrc"), "HOME="+env.T.TempDir(), "SSL_CERT_FILE="+env.CACertFile,
-		"TFE_HOSTNAME="+env.Hostname, "TFE_TOKEN="+env.Token, "TFE_ORGANIZATION="+env.Organization)
-	return cli
-}
-
-func TestMoveWithTheRealProvider(t *testing.T) {
-	env := acctest.NewSandbox(t)
-	cli, given := realProviderCLI(env), prepare(env)
-	giveVariables(cli, given)
-
-	env.Sandbox.ResetRequests()
-	cli.Write(withTFE(tfeOnTerraform, acctest.ReadFile(t, "testdata/tfe/main.tf"))).TryApply().OK()
-	// The second apply stores what tfe_workspace reads back after the settings resources have written.
-	cli.TryApply("-refresh-only").OK()
-	if *record {
-		writeRecording(env, cli, given)
-	}
-	expectMove(env, cli, tfeOnTerraform)
-}
-
-func writeRecording(env *acctest.Env, cli *acctest.CLI, given map[string]string) {
-	state := strings.ReplaceAll(cli.ReadFile("terraform.tfstate"), cli.Attribute("tfe_agent_token.site", "token"), recordedToken)
-	recorded := recording{Given: given, State: json.RawMessage(state)}
-	for _, r := range env.Sandbox.Requests() {
-		if r.Method == http.MethodGet || r.Status >= http.StatusBadRequest {
-			continue
+// renamer puts this server's values in place of the recorded ones.
+func (r recording) renamer(known map[string]string, made []string) func(string) string {
+	renames := slices.Clone(made)
+	for name, old := range r.Given {
+		if current, ok := known[name]; ok {
+			renames = append(renames, old, current)
 		}
-		var reply acctest.Object
-		_ = json.Unmarshal(r.Response, &reply) // Many replies have no body.
-		recorded.Writes = append(recorded.Writes, write{r.Method, strings.TrimPrefix(r.Path, "/api/v2/"), r.Body, reply.Text("data.id")})
 	}
-	content, err := json.MarshalIndent(recorded, "", " ")
-	acctest.Must(env.T, err)
-	acctest.Must(env.T, os.WriteFile(recordingFile, append(content, '\n'), 0o644))
+	return strings.NewReplacer(renames...).Replace
 }

@@ -1,0 +1,7 @@
+package compatibility_test
+
+import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+
+var _ = register(seed{Prepare: func(env *acctest.Env, _ *acctest.CLI) {
+	env.API.CreateNamed("teams", "developers")
+}})

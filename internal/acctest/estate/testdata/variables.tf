@@ -1,0 +1,8 @@
+variable "given" {
+  type = map(string)
+}
+
+variable "revision" {
+  type    = string
+  default = null
+}

@@ -1,0 +1,3 @@
+package examples_test
+
+var _ = register("data-sources/hcptf_git_revision", setup{OnlyValidated: "it asks a remote Git server"})

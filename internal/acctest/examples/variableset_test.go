@@ -1,0 +1,7 @@
+package examples_test
+
+import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+
+var _ = register("data-sources/hcptf_variable_set", setup{
+	Prepare: func(env *acctest.Env) { env.API.CreateNamed("varsets", "Cloud credentials") },
+})
