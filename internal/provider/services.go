@@ -85,3 +85,8 @@ func (*Provider) Actions(context.Context) []func() action.Action {
 func (*Provider) Functions(context.Context) []func() function.Function {
 	return gather(func(s tfkit.Service) []func() function.Function { return s.Functions })
 }
+
+// Takeovers says how each resource is imported, and what it takes over from hashicorp/tfe.
+func Takeovers() []tfkit.Takeover {
+	return gather(func(s tfkit.Service) []tfkit.Takeover { return s.Takeovers })
+}

@@ -21,6 +21,8 @@ type Service struct {
 	ListResources      []func() list.ListResource
 	Actions            []func() action.Action
 	Functions          []func() function.Function
+	// Takeovers has an entry for each resource that can be imported.
+	Takeovers []Takeover
 }
 
 // Resource gives a resource or list resource its name and the provider's client, of type C.

@@ -50,8 +50,10 @@ func WasTakenOver(ctx context.Context, private PrivateState) bool {
 }
 
 // ImportByIDOrName imports an object of an organization by its ID, or as ORGANIZATION/NAME.
-func ImportByIDOrName(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse, prefix string, find func(organization, name string) (id string, err error)) {
-	forms := []string{prefix + "ID", "ORGANIZATION/NAME"}
+func ImportByIDOrName(
+	ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse,
+	prefix string, forms []string, find func(organization, name string) (id string, err error),
+) {
 	given := ImportID(req)
 	id := given
 	if parts, ok := SplitImportID(given, 2); ok {

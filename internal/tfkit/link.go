@@ -49,6 +49,15 @@ type LinkCalls interface {
 // New returns a fresh resource, for Service.Resources.
 func (l Link[C]) New() resource.Resource { return &linkResource[C]{l} }
 
+// Takeover returns the entry for Service.Takeovers.
+func (l Link[C]) Takeover() Takeover {
+	return Takeover{
+		TypeName:    l.TypeName,
+		ImportForms: []string{linkID(l.First.Prefix+"ID", l.Second.Prefix+"ID"), l.NamedForm},
+		Move:        Move{From: l.MovedFrom, Version: 0},
+	}
+}
+
 type linkResource[C Operation] struct{ Link[C] }
 
 func linkID(firstID, secondID string) string { return firstID + "_" + secondID }
@@ -139,7 +148,7 @@ func (r *linkResource[C]) Delete(ctx context.Context, req resource.DeleteRequest
 }
 
 func (r *linkResource[C]) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	forms := []string{linkID(r.First.Prefix+"ID", r.Second.Prefix+"ID"), r.NamedForm}
+	forms := r.Takeover().ImportForms
 	given := ImportID(req)
 	if given == "" {
 		given = linkID(ImportIdentity(req, r.First.Name), ImportIdentity(req, r.Second.Name))
@@ -159,8 +168,5 @@ func (r *linkResource[C]) ImportState(ctx context.Context, req resource.ImportSt
 }
 
 func (r *linkResource[C]) MoveState(context.Context) []resource.StateMover {
-	if r.MovedFrom == "" {
-		return nil
-	}
-	return Move{From: r.MovedFrom, Version: 0}.Movers()
+	return r.Takeover().Move.Movers()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ type Move struct {
 	Version int64
 	// Skip names the attributes whose meaning differs despite the name.
 	Skip []string
+	// Blocks names the blocks that are nested attributes here.
+	Blocks  []string
+	Renames []Rename
 	// Finish, if set, completes resp.TargetState from the source's attributes.
 	Finish func(ctx context.Context, source MovedState, resp *resource.MoveStateResponse)
 }
@@ -35,6 +39,9 @@ func MovedValue[T any](source MovedState, name string) T {
 
 // Movers returns what a resource's MoveState method should.
 func (m Move) Movers() []resource.StateMover {
+	if m.From == "" {
+		return nil
+	}
 	return []resource.StateMover{{StateMover: m.move}}
 }
 
@@ -59,13 +66,14 @@ func (m Move) move(ctx context.Context, req resource.MoveStateRequest, resp *res
 	}
 
 	reset(ctx, &resp.TargetState)
+	stored := m.renamed(source)
 	carried := map[string]tftypes.Value{}
 	for name, attribute := range resp.TargetState.Schema.GetAttributes() {
 		// The older SDK stores what is unset as blank or empty.
-		if slices.Contains(m.Skip, name) || slices.Contains([]string{"", "null", `""`, "[]", "{}"}, string(source[name])) {
+		if slices.Contains(m.Skip, name) || slices.Contains([]string{"", "null", `""`, "[]", "{}"}, string(stored[name])) {
 			continue
 		}
-		if value, err := (tfprotov6.RawState{JSON: source[name]}).Unmarshal(attribute.GetType().TerraformType(ctx)); err == nil {
+		if value, err := (tfprotov6.RawState{JSON: stored[name]}).Unmarshal(attribute.GetType().TerraformType(ctx)); err == nil {
 			carried[name] = value
 		}
 	}
@@ -75,4 +83,15 @@ func (m Move) move(ctx context.Context, req resource.MoveStateRequest, resp *res
 		m.Finish(ctx, source, resp)
 	}
 	copyIdentity(ctx, resp.TargetState, resp.TargetIdentity)
+}
+
+// renamed returns source with the values that its carried renames imply.
+func (m Move) renamed(source MovedState) MovedState {
+	stored := maps.Clone(source)
+	for _, r := range m.Renames {
+		if r.Carried && string(source[r.From]) == r.FromValue {
+			stored[r.To] = json.RawMessage(r.ToValue)
+		}
+	}
+	return stored
 }

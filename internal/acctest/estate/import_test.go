@@ -80,6 +80,10 @@ func TestEveryResourceWithAServerObjectCanBeImported(t *testing.T) {
 		if said := acctest.JSON(resp.Diagnostics); !strings.Contains(said, "not of a form that this resource accepts") {
 			t.Errorf("%s should list its forms of import ID, but says %s", typeName, said)
 		}
+		forms := "accepts:\n\n  " + strings.Join(takeoverOf(typeName).ImportForms, "\n  ")
+		if len(resp.Diagnostics) != 1 || !strings.HasSuffix(resp.Diagnostics[0].Detail, forms) {
+			t.Errorf("%s should list the forms in its service's Takeovers, but says %s", typeName, acctest.JSON(resp.Diagnostics))
+		}
 		if identities[typeName] == nil {
 			t.Errorf("%s cannot be imported by identity", typeName)
 		}

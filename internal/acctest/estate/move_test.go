@@ -18,14 +18,6 @@ const (
 	tfeOnOpenTofu  = "registry.opentofu.org/hashicorp/tfe"
 )
 
-// isAbsorbed reports whether the settings of a hashicorp/tfe type belong to another resource here.
-func isAbsorbed(typeName string) bool {
-	return slices.Contains([]string{"tfe_agent_pool_allowed_workspaces", "tfe_project_settings", "tfe_workspace_settings"}, typeName)
-}
-
-// counterpart renames a type or an address.
-var counterpart = strings.NewReplacer("tfe_workspace_run_task", "hcptf_workspace_run_task", "tfe_workspace_run", "hcptf_run", "tfe_", "hcptf_").Replace
-
 func withTFE(t testing.TB, source, body string) string {
 	providers := strings.Replace(acctest.RequiredProviders, "hcptf =", fmt.Sprintf("tfe = { source = %q }\n    hcptf =", source), 1)
 	return providers + acctest.ReadFile(t, "testdata/variables.tf") + body

@@ -23,8 +23,10 @@ type grantResource struct {
 }
 
 func (s *scope) newResource() resource.Resource {
-	return &grantResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_" + s.name}, s}
+	return &grantResource{tfkit.Resource[*api.Client]{TypeName: s.typeName()}, s}
 }
+
+func (s *scope) typeName() string { return "hcptf_" + s.name }
 
 func (s *scope) key() tfkit.NaturalKey {
 	return tfkit.NaturalKey{Noun: "team access", Arguments: []string{"team_id", s.targetArgument()}}
@@ -90,9 +92,21 @@ func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	})
 }
 
+func (s *scope) takeover() tfkit.Takeover {
+	var blocks []string
+	for _, g := range s.groups {
+		blocks = append(blocks, g.name)
+	}
+	within := "ORGANIZATION/" + strings.ToUpper(s.target) + "/"
+	return tfkit.Takeover{
+		TypeName:    s.typeName(),
+		ImportForms: []string{s.idPrefix + "ID", within + s.idPrefix + "ID", within + "TEAM"},
+		Move:        tfkit.Move{From: "tfe_" + s.name, Version: 1, Blocks: blocks, Finish: s.moveBlocks},
+	}
+}
+
 func (r *grantResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	within := "ORGANIZATION/" + strings.ToUpper(r.target) + "/"
-	forms := []string{r.idPrefix + "ID", within + r.idPrefix + "ID", within + "TEAM"}
+	forms := r.takeover().ImportForms
 	given := tfkit.ImportID(req)
 	granted := api.TeamAccess{ID: given}
 	if parts, ok := tfkit.SplitImportID(given, 3); ok {
@@ -130,7 +144,7 @@ func (r *grantResource) find(ctx context.Context, organization, target, idOrTeam
 }
 
 func (r *grantResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_" + r.name, Version: 1, Finish: r.moveBlocks}.Movers()
+	return r.takeover().Move.Movers()
 }
 
 // moveBlocks turns each block, which is stored as a list of one, into its nested attribute.

@@ -20,4 +20,5 @@ var Service = tfkit.Service{
 			return &memberDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_organization_member"}}
 		},
 	},
+	Takeovers: []tfkit.Takeover{workspaceScope.takeover(), projectScope.takeover(), stateConsumer.Takeover()},
 }

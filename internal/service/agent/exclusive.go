@@ -88,10 +88,15 @@ func (r *exclusiveResource) Update(ctx context.Context, req resource.UpdateReque
 // Delete only ends the watch over the pool.
 func (*exclusiveResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
 
+var exclusiveTakeover = tfkit.Takeover{
+	TypeName:    exclusiveType,
+	ImportForms: []string{"apool-ID"},
+}
+
 func (*exclusiveResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	id := tfkit.ImportID(req)
 	if !tfkit.IsID("apool-", id) {
-		tfkit.BadImportID(resp, id, "apool-ID")
+		tfkit.BadImportID(resp, id, exclusiveTakeover.ImportForms...)
 		return
 	}
 	tfkit.Imported(ctx, resp, map[string]string{"id": id, "agent_pool_id": id})

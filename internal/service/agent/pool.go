@@ -149,13 +149,28 @@ func (r *poolResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 	})
 }
 
+var poolTakeover = tfkit.Takeover{
+	TypeName:    poolType,
+	ImportForms: []string{"apool-ID", "ORGANIZATION/NAME"},
+	Move:        tfkit.Move{From: "tfe_agent_pool", Version: 0},
+	Absorbs: []tfkit.Absorbed{
+		{
+			From: "tfe_agent_pool_allowed_workspaces", Arguments: []string{"allowed_workspace_ids"},
+			Note: "If those workspaces refer to the pool, that is a cycle: set `grant_agent_pool_access` on them instead, " +
+				"which plans an update that writes nothing.",
+		},
+		{From: "tfe_agent_pool_allowed_projects", Arguments: []string{"allowed_project_ids"}},
+		{From: "tfe_agent_pool_excluded_workspaces", Arguments: []string{"excluded_workspace_ids"}},
+	},
+}
+
 func (r *poolResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	tfkit.ImportByIDOrName(ctx, req, resp, "apool-", func(organization, name string) (string, error) {
+	tfkit.ImportByIDOrName(ctx, req, resp, "apool-", poolTakeover.ImportForms, func(organization, name string) (string, error) {
 		pool, err := r.Client.AgentPools().ByName(ctx, organization, name)
 		return pool.ID, err
 	})
 }
 
 func (*poolResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_agent_pool", Version: 0}.Movers()
+	return poolTakeover.Move.Movers()
 }

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	poolType  = "hcptf_agent_pool"
-	tokenType = "hcptf_agent_token"
+	poolType      = "hcptf_agent_pool"
+	tokenType     = "hcptf_agent_token"
+	exclusiveType = "hcptf_agent_tokens_exclusive"
 )
 
 // Service is what this package adds to the provider.
@@ -22,7 +23,7 @@ var Service = tfkit.Service{
 		func() resource.Resource { return &poolResource{tfkit.Resource[*api.Client]{TypeName: poolType}} },
 		func() resource.Resource { return &tokenResource{tfkit.Resource[*api.Client]{TypeName: tokenType}} },
 		func() resource.Resource {
-			return &exclusiveResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_agent_tokens_exclusive"}}
+			return &exclusiveResource{tfkit.Resource[*api.Client]{TypeName: exclusiveType}}
 		},
 	},
 	EphemeralResources: []func() ephemeral.EphemeralResource{
@@ -38,4 +39,5 @@ var Service = tfkit.Service{
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &poolList{tfkit.Resource[*api.Client]{TypeName: poolType}} },
 	},
+	Takeovers: []tfkit.Takeover{poolTakeover, tokenTakeover, exclusiveTakeover},
 }

@@ -136,19 +136,24 @@ func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	})
 }
 
+var tokenTakeover = tfkit.Takeover{
+	TypeName:    tokenType,
+	ImportForms: []string{"apool-ID/at-ID", "at-ID (searched for in the provider's organization)"},
+	Move:        tfkit.Move{From: "tfe_agent_token", Version: 0},
+}
+
 func (r *tokenResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	forms := []string{"apool-ID/at-ID", "at-ID (searched for in the provider's organization)"}
 	given := tfkit.ImportID(req)
 	poolID, id := tfkit.ImportIdentity(req, "agent_pool_id"), given
 	if parts, ok := tfkit.SplitImportID(given, 2); ok {
 		poolID, id = parts[0], parts[1]
 	}
 	if !tfkit.IsID("at-", id) || poolID != "" && !tfkit.IsID("apool-", poolID) {
-		tfkit.BadImportID(resp, given, forms...)
+		tfkit.BadImportID(resp, given, tokenTakeover.ImportForms...)
 		return
 	}
 	poolID, err := r.poolOf(ctx, poolID, id)
-	if !tfkit.ImportFailed(resp, given, err, forms...) {
+	if !tfkit.ImportFailed(resp, given, err, tokenTakeover.ImportForms...) {
 		tfkit.Imported(ctx, resp, map[string]string{"id": id, "agent_pool_id": poolID})
 	}
 }
@@ -176,5 +181,5 @@ func (r *tokenResource) poolOf(ctx context.Context, poolID, tokenID string) (str
 }
 
 func (*tokenResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_agent_token", Version: 0}.Movers()
+	return tokenTakeover.Move.Movers()
 }

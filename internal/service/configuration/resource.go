@@ -102,19 +102,23 @@ func (*versionResource) Update(ctx context.Context, req resource.UpdateRequest, 
 // Delete has nothing to ask: the API cannot delete a version.
 func (*versionResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
 
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"ws-ID/cv-ID"},
+}
+
 func (r *versionResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	const form = "ws-ID/cv-ID"
 	given := tfkit.ImportID(req)
 	workspaceID, id := tfkit.ImportIdentity(req, "workspace_id"), given
 	if parts, ok := tfkit.SplitImportID(given, 2); ok {
 		workspaceID, id = parts[0], parts[1]
 	}
 	if !tfkit.IsID("ws-", workspaceID) || !tfkit.IsID("cv-", id) {
-		tfkit.BadImportID(resp, given, form)
+		tfkit.BadImportID(resp, given, takeover.ImportForms...)
 		return
 	}
 	version, err := r.versionOf(ctx, workspaceID, id)
-	if !tfkit.ImportFailed(resp, given, err, form) {
+	if !tfkit.ImportFailed(resp, given, err, takeover.ImportForms...) {
 		tfkit.Imported(ctx, resp, map[string]string{"id": id, "workspace_id": workspaceID})
 		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("speculative"), version.Speculative)...)
 	}

@@ -9,11 +9,13 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+const typeName = "hcptf_configuration_version"
+
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource {
-			return &versionResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_configuration_version"}}
+			return &versionResource{tfkit.Resource[*api.Client]{TypeName: typeName}}
 		},
 	},
 	DataSources: []func() datasource.DataSource{
@@ -21,4 +23,5 @@ var Service = tfkit.Service{
 			return &sourceDataSource{tfkit.DataSource[struct{}]{TypeName: "hcptf_source"}}
 		},
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

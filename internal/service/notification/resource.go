@@ -102,22 +102,27 @@ func (r *notificationResource) Delete(ctx context.Context, req resource.DeleteRe
 	})
 }
 
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"nc-ID"},
+	Move:        tfkit.Move{From: "tfe_notification_configuration", Version: 0},
+}
+
 func (r *notificationResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	const form = "nc-ID"
 	id := tfkit.ImportID(req)
 	if !tfkit.IsID("nc-", id) {
-		tfkit.BadImportID(resp, id, form)
+		tfkit.BadImportID(resp, id, takeover.ImportForms...)
 		return
 	}
 	found, err := r.Client.Notifications().Get(ctx, id)
 	if err == nil && found.WorkspaceID == "" {
 		err = errors.New("it belongs to a team or a project, and this resource manages only those of workspaces")
 	}
-	if !tfkit.ImportFailed(resp, id, err, form) {
+	if !tfkit.ImportFailed(resp, id, err, takeover.ImportForms...) {
 		tfkit.Imported(ctx, resp, map[string]string{"id": id, "workspace_id": found.WorkspaceID})
 	}
 }
 
 func (*notificationResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_notification_configuration", Version: 0}.Movers()
+	return takeover.Move.Movers()
 }

@@ -8,11 +8,14 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+const typeName = "hcptf_notification_configuration"
+
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource {
-			return &notificationResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_notification_configuration"}}
+			return &notificationResource{tfkit.Resource[*api.Client]{TypeName: typeName}}
 		},
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

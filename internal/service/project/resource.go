@@ -139,17 +139,28 @@ func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest
 	})
 }
 
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"prj-ID", "ORGANIZATION/NAME"},
+	Move:        tfkit.Move{From: "tfe_project", Version: 0, Finish: finishMove},
+	Absorbs: []tfkit.Absorbed{
+		{From: "tfe_project_settings", Arguments: []string{"default_execution_mode", "default_agent_pool_id"}},
+	},
+}
+
 func (r *projectResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	tfkit.ImportByIDOrName(ctx, req, resp, "prj-", func(organization, name string) (string, error) {
+	tfkit.ImportByIDOrName(ctx, req, resp, "prj-", takeover.ImportForms, func(organization, name string) (string, error) {
 		project, err := r.Client.Projects().ByName(ctx, organization, name)
 		return project.ID, err
 	})
 }
 
 func (*projectResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_project", Version: 0, Finish: func(ctx context.Context, _ tfkit.MovedState, resp *resource.MoveStateResponse) {
-		if moved, ok := tfkit.Load[model](ctx, resp.TargetState, &resp.Diagnostics); ok {
-			moved.ownedTags().Save(ctx, resp.TargetPrivate, &resp.Diagnostics)
-		}
-	}}.Movers()
+	return takeover.Move.Movers()
+}
+
+func finishMove(ctx context.Context, _ tfkit.MovedState, resp *resource.MoveStateResponse) {
+	if moved, ok := tfkit.Load[model](ctx, resp.TargetState, &resp.Diagnostics); ok {
+		moved.ownedTags().Save(ctx, resp.TargetPrivate, &resp.Diagnostics)
+	}
 }

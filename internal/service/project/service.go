@@ -25,4 +25,5 @@ var Service = tfkit.Service{
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &projectList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

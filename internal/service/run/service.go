@@ -19,4 +19,5 @@ var Service = tfkit.Service{
 	Actions: []func() action.Action{
 		func() action.Action { return &runAction{tfkit.Action[*api.Client]{TypeName: typeName}} },
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

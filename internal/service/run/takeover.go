@@ -25,19 +25,34 @@ func awaitsKeys(ctx context.Context, private tfkit.PrivateState) bool {
 
 var importID = regexp.MustCompile(`^(?:https://\S+/runs/)?(run-[A-Za-z0-9_-]+)/?$`)
 
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"run-ID", "https://HOST/app/ORGANIZATION/workspaces/NAME/runs/run-ID"},
+	Move: tfkit.Move{
+		From: "tfe_workspace_run", Version: 1, Finish: warnOfDestroyBlock,
+		Renames: []tfkit.Rename{
+			{From: "apply.manual_confirm", FromValue: "true", To: "confirm", ToValue: `"manual"`},
+			{From: "apply.wait_for_run", To: "wait"},
+			{From: "apply.message", To: "message"},
+			{From: "apply.retry", To: "retries"},
+			{From: "apply.retry_attempts", To: "retries"},
+			{From: "destroy", Note: "An `hcptf_teardown` for the workspace. The move warns about this."},
+		},
+	},
+}
+
 func (r *runResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	forms := []string{"run-ID", "https://HOST/app/ORGANIZATION/workspaces/NAME/runs/run-ID"}
 	given := tfkit.ImportID(req)
 	match := importID.FindStringSubmatch(given)
 	if match == nil {
-		tfkit.BadImportID(resp, given, forms...)
+		tfkit.BadImportID(resp, given, takeover.ImportForms...)
 		return
 	}
 	run, err := r.Client.Runs().Get(ctx, match[1])
 	if err == nil && run.Destroy && !run.PlanOnly {
 		err = errors.New("it is a destroy run, which hcptf_run does not record; see hcptf_teardown")
 	}
-	if tfkit.ImportFailed(resp, given, err, forms...) {
+	if tfkit.ImportFailed(resp, given, err, takeover.ImportForms...) {
 		return
 	}
 	tfkit.Imported(ctx, resp, map[string]string{"id": run.ID, "workspace_id": run.WorkspaceID})
@@ -62,14 +77,13 @@ func (w *Work) describe(run api.Run) {
 }
 
 func (*runResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{
-		From: "tfe_workspace_run", Version: 1,
-		Finish: func(_ context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {
-			if len(tfkit.MovedValue[[]json.RawMessage](source, "destroy")) > 0 {
-				resp.Diagnostics.AddWarning("The destroy block now needs hcptf_teardown",
-					"This tfe_workspace_run started a destroy run in workspace "+tfkit.MovedValue[string](source, "workspace_id")+
-						" when it was deleted. Deleting an hcptf_run destroys nothing. To keep that behaviour, add an hcptf_teardown for the workspace.")
-			}
-		},
-	}.Movers()
+	return takeover.Move.Movers()
+}
+
+func warnOfDestroyBlock(_ context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {
+	if len(tfkit.MovedValue[[]json.RawMessage](source, "destroy")) > 0 {
+		resp.Diagnostics.AddWarning("The destroy block now needs hcptf_teardown",
+			"This tfe_workspace_run started a destroy run in workspace "+tfkit.MovedValue[string](source, "workspace_id")+
+				" when it was deleted. Deleting an hcptf_run destroys nothing. To keep that behaviour, add an hcptf_teardown for the workspace.")
+	}
 }

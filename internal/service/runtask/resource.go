@@ -145,20 +145,30 @@ func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequ
 	})
 }
 
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"ws-ID/wstask-ID", "ORGANIZATION/WORKSPACE/TASK"},
+	Move: tfkit.Move{
+		From: "tfe_workspace_run_task", Version: 1,
+		Renames: []tfkit.Rename{
+			{From: "stage", To: "stages", Note: "It is a list, such as `[\"pre_plan\"]`."},
+		},
+	},
+}
+
 func (r *attachmentResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	forms := []string{"ws-ID/wstask-ID", "ORGANIZATION/WORKSPACE/TASK"}
 	given := tfkit.ImportID(req)
 	workspaceID, id := tfkit.ImportIdentity(req, "workspace_id"), given
 	if parts, ok := tfkit.SplitImportID(given, 3); ok {
 		var err error
-		if workspaceID, id, err = r.find(ctx, parts[0], parts[1], parts[2]); tfkit.ImportFailed(resp, given, err, forms...) {
+		if workspaceID, id, err = r.find(ctx, parts[0], parts[1], parts[2]); tfkit.ImportFailed(resp, given, err, takeover.ImportForms...) {
 			return
 		}
 	} else if parts, ok := tfkit.SplitImportID(given, 2); ok {
 		workspaceID, id = parts[0], parts[1]
 	}
 	if !tfkit.IsID("ws-", workspaceID) || !tfkit.IsID("wstask-", id) {
-		tfkit.BadImportID(resp, given, forms...)
+		tfkit.BadImportID(resp, given, takeover.ImportForms...)
 		return
 	}
 	tfkit.Imported(ctx, resp, map[string]string{"id": id, "workspace_id": workspaceID})
@@ -180,5 +190,5 @@ func (r *attachmentResource) find(ctx context.Context, organization, workspace, 
 }
 
 func (*attachmentResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_workspace_run_task", Version: 1}.Movers()
+	return takeover.Move.Movers()
 }

@@ -9,11 +9,13 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+const typeName = "hcptf_workspace_run_task"
+
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource {
-			return &attachmentResource{tfkit.Resource[*api.Client]{TypeName: "hcptf_workspace_run_task"}}
+			return &attachmentResource{tfkit.Resource[*api.Client]{TypeName: typeName}}
 		},
 	},
 	DataSources: []func() datasource.DataSource{
@@ -21,4 +23,5 @@ var Service = tfkit.Service{
 			return &taskDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_run_task"}}
 		},
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

@@ -104,14 +104,20 @@ func (r *triggerResource) Delete(ctx context.Context, req resource.DeleteRequest
 	})
 }
 
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"rt-ID"},
+	Move:        tfkit.Move{From: "tfe_run_trigger", Version: 0},
+}
+
 func (*triggerResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	if id := tfkit.ImportID(req); tfkit.IsID("rt-", id) {
 		tfkit.Imported(ctx, resp, map[string]string{"id": id})
 	} else {
-		tfkit.BadImportID(resp, id, "rt-ID")
+		tfkit.BadImportID(resp, id, takeover.ImportForms...)
 	}
 }
 
 func (*triggerResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_run_trigger", Version: 0}.Movers()
+	return takeover.Move.Movers()
 }

@@ -19,4 +19,5 @@ var Service = tfkit.Service{
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &triggerList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

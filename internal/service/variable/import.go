@@ -13,14 +13,6 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-var importForms = []string{
-	"ORGANIZATION/WORKSPACE/VARIABLE",
-	"ORGANIZATION/varset-ID/VARIABLE",
-	"ws-ID/VARIABLE",
-	"varset-ID/VARIABLE",
-	"where VARIABLE is var-ID, terraform/KEY or env/KEY",
-}
-
 // ownerIDPattern is strict, since organizations and workspaces may be named ws-prod and the like.
 var ownerIDPattern = regexp.MustCompile(`^(ws|varset)-[A-Za-z0-9]{16}$`)
 
@@ -52,6 +44,18 @@ func parseLocation(text string) (l location, ok bool) {
 	return l, slices.Contains(categories, l.category) && l.key != ""
 }
 
+var takeover = tfkit.Takeover{
+	TypeName: typeName,
+	ImportForms: []string{
+		"ORGANIZATION/WORKSPACE/VARIABLE",
+		"ORGANIZATION/varset-ID/VARIABLE",
+		"ws-ID/VARIABLE",
+		"varset-ID/VARIABLE",
+		"where VARIABLE is var-ID, terraform/KEY or env/KEY",
+	},
+	Move: tfkit.Move{From: "tfe_variable", Version: 1, Finish: finishMove},
+}
+
 func (r *variableResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	given := tfkit.ImportID(req)
 	l, ok := parseLocation(given)
@@ -62,13 +66,13 @@ func (r *variableResource) ImportState(ctx context.Context, req resource.ImportS
 			return
 		}
 	} else if !ok {
-		tfkit.BadImportID(resp, given, importForms...)
+		tfkit.BadImportID(resp, given, takeover.ImportForms...)
 		return
 	}
 
 	if l.ownerID == "" {
 		workspace, err := r.Client.Workspaces().ByName(ctx, l.organization, l.workspace)
-		if tfkit.ImportFailed(resp, given, err, importForms...) {
+		if tfkit.ImportFailed(resp, given, err, takeover.ImportForms...) {
 			return
 		}
 		l.ownerID = workspace.ID
@@ -76,7 +80,7 @@ func (r *variableResource) ImportState(ctx context.Context, req resource.ImportS
 	m := ownedBy(l.ownerID, model{})
 	if l.id == "" {
 		variable, err := r.Client.Variables().ByKey(ctx, m.owner(), l.category, l.key)
-		if tfkit.ImportFailed(resp, given, err, importForms...) {
+		if tfkit.ImportFailed(resp, given, err, takeover.ImportForms...) {
 			return
 		}
 		l.id = variable.ID
@@ -96,7 +100,7 @@ func ownedBy(ownerID string, m model) model {
 }
 
 func (*variableResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_variable", Version: 1, Finish: finishMove}.Movers()
+	return takeover.Move.Movers()
 }
 
 func finishMove(ctx context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {

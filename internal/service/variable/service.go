@@ -21,4 +21,5 @@ var Service = tfkit.Service{
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &variableList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

@@ -8,6 +8,11 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+var (
+	workspaceAttachment = attachment("workspace", "ws-", "a workspace", api.FindWorkspaceID)
+	projectAttachment   = attachment("project", "prj-", "every workspace of a project", api.FindProjectID)
+)
+
 type targetFinder func(ctx context.Context, client *api.Client, organization, name string) (id string, err error)
 
 // attachment is the resource that applies a set to a target, which is "workspace" or "project".

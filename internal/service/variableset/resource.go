@@ -121,13 +121,24 @@ func (r *setResource) Delete(ctx context.Context, req resource.DeleteRequest, re
 	})
 }
 
+var takeover = tfkit.Takeover{
+	TypeName:    setType,
+	ImportForms: []string{"varset-ID", "ORGANIZATION/NAME"},
+	Move: tfkit.Move{
+		From: "tfe_variable_set", Version: 0,
+		Renames: []tfkit.Rename{
+			{From: "workspace_ids", Note: "Import one `hcptf_workspace_variable_set` each."},
+		},
+	},
+}
+
 func (r *setResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	tfkit.ImportByIDOrName(ctx, req, resp, "varset-", func(organization, name string) (string, error) {
+	tfkit.ImportByIDOrName(ctx, req, resp, "varset-", takeover.ImportForms, func(organization, name string) (string, error) {
 		set, err := r.Client.VariableSets().ByName(ctx, organization, name)
 		return set.ID, err
 	})
 }
 
 func (*setResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{From: "tfe_variable_set", Version: 0}.Movers()
+	return takeover.Move.Movers()
 }

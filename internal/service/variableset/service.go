@@ -15,10 +15,11 @@ const setType = "hcptf_variable_set"
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource { return &setResource{tfkit.Resource[*api.Client]{TypeName: setType}} },
-		attachment("workspace", "ws-", "a workspace", api.FindWorkspaceID).New,
-		attachment("project", "prj-", "every workspace of a project", api.FindProjectID).New,
+		workspaceAttachment.New,
+		projectAttachment.New,
 	},
 	DataSources: []func() datasource.DataSource{
 		func() datasource.DataSource { return &setDataSource{tfkit.DataSource[*api.Client]{TypeName: setType}} },
 	},
+	Takeovers: []tfkit.Takeover{takeover, workspaceAttachment.Takeover(), projectAttachment.Takeover()},
 }

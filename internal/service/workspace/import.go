@@ -14,7 +14,37 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-var importForms = []string{"ws-ID", "ORGANIZATION/NAME", "https://HOST/app/ORGANIZATION/workspaces/NAME"}
+var takeover = tfkit.Takeover{
+	TypeName:    typeName,
+	ImportForms: []string{"ws-ID", "ORGANIZATION/NAME", "https://HOST/app/ORGANIZATION/workspaces/NAME"},
+	Move: tfkit.Move{
+		From: "tfe_workspace", Version: 1,
+		// The source holds the effective values of these; Read finds out which are the workspace's own.
+		Skip:   []string{"execution_mode", "agent_pool_id", "auto_destroy_activity_duration"},
+		Finish: finishMove,
+		Blocks: []string{"vcs_repo"},
+		Renames: []tfkit.Rename{
+			{From: "force_delete", FromValue: "true", To: "deletion_policy", ToValue: `"force"`, Carried: true},
+			{
+				From: "ignore_additional_tag_names", FromValue: "true", To: "ignore_additional_tags", ToValue: "true", Carried: true,
+				Note: "It covers both kinds of tag.",
+			},
+			{From: "operations", FromValue: "false", To: "execution_mode", ToValue: `"local"`},
+			{From: "execution_mode", Note: "The same as an argument. To read the mode in force, use `effective_execution_mode`."},
+			{From: "resource_count", Note: "Read it from the `hcptf_workspace` data source."},
+		},
+	},
+	Absorbs: []tfkit.Absorbed{
+		{
+			From: "tfe_workspace_settings",
+			Arguments: []string{
+				"agent_pool_id", "assessments_enabled", "auto_apply", "description", "execution_mode",
+				"global_remote_state", "project_remote_state", "tags",
+			},
+			Note: "For `remote_state_consumer_ids`, import one `hcptf_remote_state_consumer` each.",
+		},
+	},
+}
 
 func (r *workspaceResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	given := tfkit.ImportID(req)
@@ -24,15 +54,15 @@ func (r *workspaceResource) ImportState(ctx context.Context, req resource.Import
 	}
 	host, organization, name := parseLocation(given)
 	if name == "" {
-		tfkit.BadImportID(resp, given, importForms...)
+		tfkit.BadImportID(resp, given, takeover.ImportForms...)
 		return
 	}
 	if host != "" && host != r.Client.Hostname() {
-		tfkit.ImportFailed(resp, given, fmt.Errorf("the address is on %s, but the provider is configured for %s", host, r.Client.Hostname()), importForms...)
+		tfkit.ImportFailed(resp, given, fmt.Errorf("the address is on %s, but the provider is configured for %s", host, r.Client.Hostname()), takeover.ImportForms...)
 		return
 	}
 	workspace, err := r.Client.Workspaces().ByName(ctx, organization, name)
-	if !tfkit.ImportFailed(resp, given, err, importForms...) {
+	if !tfkit.ImportFailed(resp, given, err, takeover.ImportForms...) {
 		tfkit.Imported(ctx, resp, map[string]string{"id": workspace.ID, "organization": workspace.Organization})
 	}
 }
@@ -59,24 +89,13 @@ func parseLocation(text string) (host, organization, name string) {
 }
 
 func (*workspaceResource) MoveState(context.Context) []resource.StateMover {
-	return tfkit.Move{
-		From: "tfe_workspace", Version: 1,
-		// The source holds the effective values of these; Read finds out which are the workspace's own.
-		Skip:   []string{"execution_mode", "agent_pool_id", "auto_destroy_activity_duration"},
-		Finish: finishMove,
-	}.Movers()
+	return takeover.Move.Movers()
 }
 
 func finishMove(ctx context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {
 	m, ok := tfkit.Load[model](ctx, resp.TargetState, &resp.Diagnostics)
 	if !ok {
 		return
-	}
-	if tfkit.MovedValue[bool](source, "force_delete") {
-		m.DeletionPolicy = types.StringValue("force")
-	}
-	if tfkit.MovedValue[bool](source, "ignore_additional_tag_names") {
-		m.IgnoreAdditionalTags = types.BoolValue(true)
 	}
 	// The server derives the time from a duration, and one that has passed would read as configured.
 	if tfkit.MovedValue[string](source, "auto_destroy_activity_duration") != "" {

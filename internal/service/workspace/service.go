@@ -30,4 +30,5 @@ var Service = tfkit.Service{
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &workspaceList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
+	Takeovers: []tfkit.Takeover{takeover},
 }
