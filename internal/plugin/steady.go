@@ -20,12 +20,6 @@ import (
 // of attributes. The shortcuts here answer the calls of a plan for the resources that come in
 // thousands. Each returns nil for a call that is out of the ordinary, and the framework takes it.
 
-type steady interface {
-	resource.ResourceWithConfigure
-	resource.ResourceWithIdentity
-	IsSteady()
-}
-
 type steadyResource struct {
 	new       func() resource.Resource
 	schema    schema.Schema
@@ -37,7 +31,7 @@ type steadyResource struct {
 func steadyResources(ctx context.Context, p *provider.Provider) map[string]steadyResource {
 	found := map[string]steadyResource{}
 	for _, newResource := range p.Resources(ctx) {
-		if r, ok := newResource().(steady); ok {
+		if r, ok := newResource().(tfkit.SteadyResource); ok {
 			var identity resource.IdentitySchemaResponse
 			r.IdentitySchema(ctx, resource.IdentitySchemaRequest{}, &identity)
 			name, declared := describe(ctx, r)
@@ -73,7 +67,7 @@ func (s *server) directRead(ctx context.Context, req *tfprotov6.ReadResourceRequ
 	}
 	prior, err := req.CurrentState.Unmarshal(r.valueType)
 	read := resource.ReadRequest{State: tfsdk.State{Schema: r.schema, Raw: prior}}
-	instance, ok := r.new().(steady)
+	instance, ok := r.new().(tfkit.SteadyResource)
 	if err != nil || !ok || prior.IsNull() || !loadPrivate(ctx, req.Private, &read.Private) {
 		return nil
 	}

@@ -32,6 +32,13 @@ type Provider struct {
 	client  atomic.Pointer[api.Client]
 }
 
+var (
+	_ provider.ProviderWithActions            = (*Provider)(nil)
+	_ provider.ProviderWithEphemeralResources = (*Provider)(nil)
+	_ provider.ProviderWithFunctions          = (*Provider)(nil)
+	_ provider.ProviderWithListResources      = (*Provider)(nil)
+)
+
 // New returns the provider. The zero Timing gives the documented timeouts.
 func New(version string, timing api.Timing) *Provider {
 	return &Provider{version: version, timing: timing}

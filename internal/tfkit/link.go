@@ -60,6 +60,15 @@ func (l Link[C]) Takeover() Takeover {
 
 type linkResource[C Operation] struct{ Link[C] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*linkResource[Operation])(nil)
+	_ resource.ResourceWithIdentity       = (*linkResource[Operation])(nil)
+	_ resource.ResourceWithImportState    = (*linkResource[Operation])(nil)
+	_ resource.ResourceWithModifyPlan     = (*linkResource[Operation])(nil)
+	_ resource.ResourceWithMoveState      = (*linkResource[Operation])(nil)
+	_ resource.ResourceWithValidateConfig = (*linkResource[Operation])(nil)
+)
+
 func linkID(firstID, secondID string) string { return firstID + "_" + secondID }
 
 func (r *linkResource[C]) ends(object tftypes.Value) (firstID, secondID, label string) {

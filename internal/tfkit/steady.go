@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
@@ -18,6 +19,13 @@ type Steady struct{}
 
 // IsSteady is the mark.
 func (Steady) IsSteady() {}
+
+// SteadyResource is a resource that embeds Steady, with all else that the shortcut needs of it.
+type SteadyResource interface {
+	resource.ResourceWithConfigure
+	resource.ResourceWithIdentity
+	IsSteady()
+}
 
 const awaitedKey = "awaited_arguments"
 
@@ -39,13 +47,13 @@ func SetsAwaitedArgument(ctx context.Context, private PrivateState, config tftyp
 }
 
 // MatchesState reports whether every argument, defaults included, is as state has it.
-func MatchesState(ctx context.Context, resource schema.Schema, config, state tftypes.Value, provider OrganizationDefault) bool {
+func MatchesState(ctx context.Context, declared schema.Schema, config, state tftypes.Value, provider OrganizationDefault) bool {
 	if configured, ok := attributesOf(config)[organization]; ok && configured.IsNull() {
 		if name, _ := provider.DefaultOrganization(); name != "" && !strings.EqualFold(name, textOf(attributesOf(state)[organization])) {
 			return false
 		}
 	}
-	return objectMatches(ctx, resource.Attributes, config, state)
+	return objectMatches(ctx, declared.Attributes, config, state)
 }
 
 func objectMatches(ctx context.Context, attributes map[string]schema.Attribute, config, state tftypes.Value) bool {

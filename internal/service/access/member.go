@@ -15,6 +15,8 @@ import (
 
 type memberDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*memberDataSource)(nil)
+
 type memberModel struct {
 	Organization types.String `tfsdk:"organization"`
 	Email        types.String `tfsdk:"email"`

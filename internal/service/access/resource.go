@@ -22,6 +22,15 @@ type grantResource struct {
 	*scope
 }
 
+var (
+	_ resource.ResourceWithConfigure      = (*grantResource)(nil)
+	_ resource.ResourceWithIdentity       = (*grantResource)(nil)
+	_ resource.ResourceWithImportState    = (*grantResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*grantResource)(nil)
+	_ resource.ResourceWithMoveState      = (*grantResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*grantResource)(nil)
+)
+
 func (s *scope) newResource() resource.Resource {
 	return &grantResource{tfkit.Resource[*api.Client]{TypeName: s.typeName()}, s}
 }

@@ -13,6 +13,8 @@ import (
 
 type teamDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*teamDataSource)(nil)
+
 type teamModel struct {
 	tfkit.Lookup
 	Visibility types.String `tfsdk:"visibility"`

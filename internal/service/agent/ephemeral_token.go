@@ -18,6 +18,11 @@ import (
 
 type ephemeralToken struct{ tfkit.Ephemeral[*api.Client] }
 
+var (
+	_ ephemeral.EphemeralResourceWithConfigure = (*ephemeralToken)(nil)
+	_ ephemeral.EphemeralResourceWithClose     = (*ephemeralToken)(nil)
+)
+
 type ephemeralTokenModel struct {
 	AgentPoolID   types.String `tfsdk:"agent_pool_id"`
 	Description   types.String `tfsdk:"description"`

@@ -21,6 +21,13 @@ import (
 // tokens into token_ids, so for an update those are the prior state; for a create, see planNote.
 type exclusiveResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure   = (*exclusiveResource)(nil)
+	_ resource.ResourceWithIdentity    = (*exclusiveResource)(nil)
+	_ resource.ResourceWithImportState = (*exclusiveResource)(nil)
+	_ resource.ResourceWithModifyPlan  = (*exclusiveResource)(nil)
+)
+
 type exclusiveModel struct {
 	ID          types.String `tfsdk:"id"`
 	AgentPoolID types.String `tfsdk:"agent_pool_id"`

@@ -16,6 +16,14 @@ import (
 
 type poolResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure   = (*poolResource)(nil)
+	_ resource.ResourceWithIdentity    = (*poolResource)(nil)
+	_ resource.ResourceWithImportState = (*poolResource)(nil)
+	_ resource.ResourceWithModifyPlan  = (*poolResource)(nil)
+	_ resource.ResourceWithMoveState   = (*poolResource)(nil)
+)
+
 var poolKey = tfkit.NaturalKey{Noun: "agent pool", Arguments: []string{"organization", "name"}}
 
 type poolModel struct {

@@ -14,6 +14,8 @@ import (
 
 type poolDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*poolDataSource)(nil)
+
 type poolDataModel struct {
 	tfkit.Lookup
 	OrganizationScoped   types.Bool  `tfsdk:"organization_scoped"`
@@ -55,6 +57,8 @@ func (d *poolDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 }
 
 type poolList struct{ tfkit.Resource[*api.Client] }
+
+var _ list.ListResourceWithConfigure = (*poolList)(nil)
 
 func (*poolList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema = tfkit.ListSchema("Lists the agent pools of an organization.", nil)

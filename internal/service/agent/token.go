@@ -20,6 +20,14 @@ import (
 
 type tokenResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure   = (*tokenResource)(nil)
+	_ resource.ResourceWithIdentity    = (*tokenResource)(nil)
+	_ resource.ResourceWithImportState = (*tokenResource)(nil)
+	_ resource.ResourceWithModifyPlan  = (*tokenResource)(nil)
+	_ resource.ResourceWithMoveState   = (*tokenResource)(nil)
+)
+
 // tokenKey has no arguments: the secret of an existing token cannot be read, so no create can take one over.
 var tokenKey = tfkit.NaturalKey{Noun: "agent token"}
 

@@ -16,6 +16,14 @@ import (
 
 type versionResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*versionResource)(nil)
+	_ resource.ResourceWithIdentity       = (*versionResource)(nil)
+	_ resource.ResourceWithImportState    = (*versionResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*versionResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*versionResource)(nil)
+)
+
 func (r *versionResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics)
 	if !ok {

@@ -20,6 +20,8 @@ import (
 
 type sourceDataSource struct{ tfkit.DataSource[struct{}] }
 
+var _ datasource.DataSourceWithConfigure = (*sourceDataSource)(nil)
+
 var _ datasource.DataSource = (*sourceDataSource)(nil)
 
 type sourceModel struct {

@@ -18,6 +18,11 @@ import (
 
 type dataSource struct{ tfkit.DataSource[*api.Client] }
 
+var (
+	_ datasource.DataSourceWithConfigure      = (*dataSource)(nil)
+	_ datasource.DataSourceWithValidateConfig = (*dataSource)(nil)
+)
+
 type model struct {
 	AgentPoolID    types.String     `tfsdk:"agent_pool_id"`
 	Workspaces     types.Set        `tfsdk:"workspaces"`

@@ -26,6 +26,11 @@ const (
 
 type revisionDataSource struct{ tfkit.DataSource[struct{}] }
 
+var (
+	_ datasource.DataSourceWithConfigure      = (*revisionDataSource)(nil)
+	_ datasource.DataSourceWithValidateConfig = (*revisionDataSource)(nil)
+)
+
 type model struct {
 	Source       types.String   `tfsdk:"source"`
 	Ref          types.String   `tfsdk:"ref"`

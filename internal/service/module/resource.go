@@ -16,6 +16,12 @@ import (
 
 type moduleResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*moduleResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*moduleResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*moduleResource)(nil)
+)
+
 func (r *moduleResource) infrastructure(m model) runkit.Infrastructure {
 	return runkit.Infrastructure{Client: r.Client, TypeName: r.TypeName, WorkspaceID: m.WorkspaceID.ValueString()}
 }

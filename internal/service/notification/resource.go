@@ -15,6 +15,15 @@ import (
 
 type notificationResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*notificationResource)(nil)
+	_ resource.ResourceWithIdentity       = (*notificationResource)(nil)
+	_ resource.ResourceWithImportState    = (*notificationResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*notificationResource)(nil)
+	_ resource.ResourceWithMoveState      = (*notificationResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*notificationResource)(nil)
+)
+
 var key = tfkit.NaturalKey{Noun: "notification configuration", Arguments: []string{"workspace_id", "destination_type", "name"}}
 
 func (r *notificationResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

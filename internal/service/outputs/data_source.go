@@ -16,6 +16,8 @@ import (
 
 type dataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*dataSource)(nil)
+
 type dataSourceModel struct {
 	Source
 

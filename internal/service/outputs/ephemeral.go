@@ -15,6 +15,8 @@ import (
 
 type ephemeralResource struct{ tfkit.Ephemeral[*api.Client] }
 
+var _ ephemeral.EphemeralResourceWithConfigure = (*ephemeralResource)(nil)
+
 type ephemeralModel struct {
 	Source
 

@@ -13,6 +13,8 @@ import (
 
 type projectDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*projectDataSource)(nil)
+
 type dataModel struct {
 	tfkit.Lookup
 	Description                 types.String `tfsdk:"description"`

@@ -11,6 +11,8 @@ import (
 
 type projectList struct{ tfkit.Resource[*api.Client] }
 
+var _ list.ListResourceWithConfigure = (*projectList)(nil)
+
 func (*projectList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema = tfkit.ListSchema("Lists the projects of an organization.", nil)
 }

@@ -14,6 +14,15 @@ import (
 
 type projectResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*projectResource)(nil)
+	_ resource.ResourceWithIdentity       = (*projectResource)(nil)
+	_ resource.ResourceWithImportState    = (*projectResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*projectResource)(nil)
+	_ resource.ResourceWithMoveState      = (*projectResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*projectResource)(nil)
+)
+
 var key = tfkit.NaturalKey{Noun: "project", Arguments: []string{"organization", "name"}}
 
 func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {

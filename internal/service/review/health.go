@@ -18,6 +18,8 @@ import (
 
 type healthDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*healthDataSource)(nil)
+
 type healthModel struct {
 	Target
 

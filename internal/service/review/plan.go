@@ -18,6 +18,12 @@ import (
 
 type planDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var (
+	_ datasource.DataSourceWithConfigure        = (*planDataSource)(nil)
+	_ datasource.DataSourceWithConfigValidators = (*planDataSource)(nil)
+	_ datasource.DataSourceWithValidateConfig   = (*planDataSource)(nil)
+)
+
 func (d *planDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	diags := &resp.Diagnostics
 	config, ok := tfkit.Load[planModel](ctx, req.Config, diags)

@@ -16,6 +16,12 @@ import (
 
 type runAction struct{ tfkit.Action[*api.Client] }
 
+var (
+	_ action.ActionWithConfigure      = (*runAction)(nil)
+	_ action.ActionWithModifyPlan     = (*runAction)(nil)
+	_ action.ActionWithValidateConfig = (*runAction)(nil)
+)
+
 type actionModel struct {
 	Work
 	runkit.RunSettings

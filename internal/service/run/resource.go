@@ -13,6 +13,15 @@ import (
 
 type runResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*runResource)(nil)
+	_ resource.ResourceWithIdentity       = (*runResource)(nil)
+	_ resource.ResourceWithImportState    = (*runResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*runResource)(nil)
+	_ resource.ResourceWithMoveState      = (*runResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*runResource)(nil)
+)
+
 // unseen is the fact that carries a run whose end was never seen from the Delete of its tainted
 // record to the Create that replaces it, which Terraform tells nothing of the old one.
 func unseen(request runner.Request) string { return "an unseen run of " + request.Mark() }

@@ -13,6 +13,8 @@ import (
 
 type taskDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*taskDataSource)(nil)
+
 type taskModel struct {
 	tfkit.Lookup
 	Description types.String `tfsdk:"description"`

@@ -18,6 +18,14 @@ import (
 
 type attachmentResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure   = (*attachmentResource)(nil)
+	_ resource.ResourceWithIdentity    = (*attachmentResource)(nil)
+	_ resource.ResourceWithImportState = (*attachmentResource)(nil)
+	_ resource.ResourceWithModifyPlan  = (*attachmentResource)(nil)
+	_ resource.ResourceWithMoveState   = (*attachmentResource)(nil)
+)
+
 var key = tfkit.NaturalKey{Noun: "run task attachment", Arguments: []string{"workspace_id", "task_id"}}
 
 type attachmentModel struct {

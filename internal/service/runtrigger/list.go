@@ -17,6 +17,8 @@ import (
 
 type triggerList struct{ tfkit.Resource[*api.Client] }
 
+var _ list.ListResourceWithConfigure = (*triggerList)(nil)
+
 type query struct {
 	tfkit.Query
 	WorkspaceID types.String `tfsdk:"workspace_id"`

@@ -14,6 +14,15 @@ import (
 
 type triggerResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*triggerResource)(nil)
+	_ resource.ResourceWithIdentity       = (*triggerResource)(nil)
+	_ resource.ResourceWithImportState    = (*triggerResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*triggerResource)(nil)
+	_ resource.ResourceWithMoveState      = (*triggerResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*triggerResource)(nil)
+)
+
 var key = tfkit.NaturalKey{Noun: "run trigger", Arguments: []string{"sourceable_id", "workspace_id"}}
 
 type model struct {

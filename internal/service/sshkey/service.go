@@ -22,6 +22,8 @@ var Service = tfkit.Service{
 
 type keyDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*keyDataSource)(nil)
+
 func (*keyDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = tfkit.LookupSchema("SSH key", map[string]schema.Attribute{})
 }

@@ -20,6 +20,11 @@ import (
 // asks to be replaced, since a taint or a replacement would start a destroy run.
 type teardownResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure  = (*teardownResource)(nil)
+	_ resource.ResourceWithModifyPlan = (*teardownResource)(nil)
+)
+
 type model struct {
 	WorkspaceID types.String `tfsdk:"workspace_id"`
 	WhenBlocked types.String `tfsdk:"when_blocked"`

@@ -17,6 +17,8 @@ import (
 
 type variableList struct{ tfkit.Resource[*api.Client] }
 
+var _ list.ListResourceWithConfigure = (*variableList)(nil)
+
 type query struct {
 	tfkit.Query
 	WorkspaceID   types.String `tfsdk:"workspace_id"`

@@ -16,6 +16,17 @@ type variableResource struct {
 	tfkit.Steady
 }
 
+var (
+	_ resource.ResourceWithConfigure      = (*variableResource)(nil)
+	_ resource.ResourceWithIdentity       = (*variableResource)(nil)
+	_ resource.ResourceWithImportState    = (*variableResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*variableResource)(nil)
+	_ resource.ResourceWithMoveState      = (*variableResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*variableResource)(nil)
+	_ tfkit.StateCompleter                = (*variableResource)(nil)
+	_ tfkit.SteadyResource                = (*variableResource)(nil)
+)
+
 var key = tfkit.NaturalKey{
 	Noun: "variable", Arguments: []string{"workspace_id", "variable_set_id", "category", "key"}, Fixed: []string{"sensitive", "hcl"},
 }

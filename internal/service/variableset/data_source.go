@@ -13,6 +13,8 @@ import (
 
 type setDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*setDataSource)(nil)
+
 type setDataModel struct {
 	tfkit.Lookup
 	settings

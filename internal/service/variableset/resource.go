@@ -15,6 +15,15 @@ import (
 
 type setResource struct{ tfkit.Resource[*api.Client] }
 
+var (
+	_ resource.ResourceWithConfigure      = (*setResource)(nil)
+	_ resource.ResourceWithIdentity       = (*setResource)(nil)
+	_ resource.ResourceWithImportState    = (*setResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*setResource)(nil)
+	_ resource.ResourceWithMoveState      = (*setResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*setResource)(nil)
+)
+
 var key = tfkit.NaturalKey{Noun: "variable set", Arguments: []string{"organization", "name"}, Fixed: []string{"parent_project_id"}}
 
 func (*setResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {

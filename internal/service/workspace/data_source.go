@@ -13,6 +13,8 @@ import (
 
 type workspaceDataSource struct{ tfkit.DataSource[*api.Client] }
 
+var _ datasource.DataSourceWithConfigure = (*workspaceDataSource)(nil)
+
 type dataModel struct {
 	tfkit.Lookup
 	HTMLURL                       types.String `tfsdk:"html_url"`

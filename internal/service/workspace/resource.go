@@ -15,6 +15,16 @@ type workspaceResource struct {
 	tfkit.Steady
 }
 
+var (
+	_ resource.ResourceWithConfigure      = (*workspaceResource)(nil)
+	_ resource.ResourceWithIdentity       = (*workspaceResource)(nil)
+	_ resource.ResourceWithImportState    = (*workspaceResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*workspaceResource)(nil)
+	_ resource.ResourceWithMoveState      = (*workspaceResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*workspaceResource)(nil)
+	_ tfkit.SteadyResource                = (*workspaceResource)(nil)
+)
+
 var key = tfkit.NaturalKey{Noun: "workspace", Arguments: []string{"organization", "name"}}
 
 func (r *workspaceResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

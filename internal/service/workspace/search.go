@@ -44,6 +44,8 @@ func (f filter) forAPI() api.WorkspaceFilter {
 
 type workspaceList struct{ tfkit.Resource[*api.Client] }
 
+var _ list.ListResourceWithConfigure = (*workspaceList)(nil)
+
 func (*workspaceList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema = tfkit.ListSchema("Lists the workspaces of an organization.", map[string]listschema.Attribute{
 		"project_id": listschema.StringAttribute{Optional: true, MarkdownDescription: aboutProjectID, Validators: projectIDValidators},
@@ -66,6 +68,8 @@ func (l *workspaceList) List(ctx context.Context, req list.ListRequest, stream *
 }
 
 type searchDataSource struct{ tfkit.DataSource[*api.Client] }
+
+var _ datasource.DataSourceWithConfigure = (*searchDataSource)(nil)
 
 type searchModel struct {
 	filter
