@@ -18,6 +18,12 @@ type Source interface {
 	Get(ctx context.Context, target any) diag.Diagnostics
 }
 
+// PrivateState is the data that Terraform keeps for a resource and does not show.
+type PrivateState interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
+
 // Load decodes source into a model. It returns false if diags holds any error, old or new.
 func Load[M any](ctx context.Context, source Source, diags *diag.Diagnostics) (M, bool) {
 	var model M

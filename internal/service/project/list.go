@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/list"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -24,7 +25,7 @@ func (l *projectList) List(ctx context.Context, req list.ListRequest, stream *li
 	}
 	stream.Results = tfkit.ListResults(ctx, req, "the projects of "+organization, l.Client.Projects().List(ctx, organization),
 		func(project api.Project, m *model) string {
-			*m = m.observed(project, tfkit.OwnedTags{})
+			*m = m.observed(project, inheritable.OwnedTags{})
 			return project.Name
 		})
 }

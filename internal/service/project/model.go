@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -23,10 +24,12 @@ type model struct {
 
 func (m model) label() string { return tfkit.Label("project", m.Name, m.ID) }
 
-func (m model) ownedTags() tfkit.OwnedTags { return tfkit.OwnedTags{Keys: tfkit.KeysOf(m.Tags)} }
+func (m model) ownedTags() inheritable.OwnedTags {
+	return inheritable.OwnedTags{Keys: inheritable.KeysOf(m.Tags)}
+}
 
 // observed returns m with the server's values. Client-side settings and spellings survive.
-func (m model) observed(p api.Project, owned tfkit.OwnedTags) model {
+func (m model) observed(p api.Project, owned inheritable.OwnedTags) model {
 	m.ID = types.StringValue(p.ID)
 	m.Organization = tfkit.SameName(m.Organization, p.Organization)
 	m.Name = types.StringValue(p.Name)

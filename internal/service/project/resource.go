@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -33,10 +34,10 @@ func (r *projectResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	}
 	prior, _ := tfkit.Load[model](ctx, req.State, &resp.Diagnostics)
 	if plan, ok := tfkit.Load[model](ctx, req.Plan, &resp.Diagnostics); ok {
-		tfkit.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
+		inheritable.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
 		if plan.IgnoreAdditionalTags.ValueBool() {
-			owned := tfkit.LoadOwnedTags(ctx, req.Private)
-			tfkit.WarnOfKeptTags("tags", tfkit.KeysOf(prior.Tags), tfkit.KeysOf(plan.Tags), owned.Keys, &resp.Diagnostics)
+			owned := inheritable.LoadOwnedTags(ctx, req.Private)
+			inheritable.WarnOfKeptTags("tags", inheritable.KeysOf(prior.Tags), inheritable.KeysOf(plan.Tags), owned.Keys, &resp.Diagnostics)
 		}
 	}
 }
@@ -63,7 +64,7 @@ func (r *projectResource) Create(ctx context.Context, req resource.CreateRequest
 		Adopt: func(id string) (before, after model, err error) {
 			project, err := r.Client.Projects().Get(ctx, id)
 			if before = plan.observed(project, owned); err == nil {
-				project, err = r.update(ctx, plan, before, tfkit.OwnedTags{})
+				project, err = r.update(ctx, plan, before, inheritable.OwnedTags{})
 			}
 			return before, plan.observed(project, owned), err
 		},
@@ -78,7 +79,7 @@ func (r *projectResource) Read(ctx context.Context, req resource.ReadRequest, re
 	}
 	project, err := r.Client.Projects().Refresh(ctx, state.Organization.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
-		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(project, tfkit.LoadOwnedTags(ctx, req.Private)), &resp.Diagnostics)
+		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(project, inheritable.LoadOwnedTags(ctx, req.Private)), &resp.Diagnostics)
 	}
 }
 
@@ -90,7 +91,7 @@ func (r *projectResource) Update(ctx context.Context, req resource.UpdateRequest
 	}
 	result := plan
 	if !tfkit.IsEmpty(plan.changeFrom(prior)) || plan.tagsMayChange(prior) {
-		project, err := r.update(ctx, plan, prior, tfkit.LoadOwnedTags(ctx, req.Private))
+		project, err := r.update(ctx, plan, prior, inheritable.LoadOwnedTags(ctx, req.Private))
 		if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 			return
 		}
@@ -106,7 +107,7 @@ func (m model) tagsMayChange(prior model) bool {
 }
 
 // update makes the project that prior describes match plan, and returns it.
-func (r *projectResource) update(ctx context.Context, plan, prior model, owned tfkit.OwnedTags) (api.Project, error) {
+func (r *projectResource) update(ctx context.Context, plan, prior model, owned inheritable.OwnedTags) (api.Project, error) {
 	id, change := prior.ID.ValueString(), plan.changeFrom(prior)
 	tags := api.Tags{Direct: tfkit.StringsByKey(plan.Tags)}
 	if plan.tagsMayChange(prior) {

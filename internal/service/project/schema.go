@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/mapdefault"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -26,16 +27,16 @@ func (*projectResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 			"description": tfkit.Text("What the project is for.", stringvalidator.UTF8LengthAtMost(256)),
 			"auto_destroy_activity_duration": tfkit.OptionalString(
 				"Destroy the infrastructure of each workspace after this long without a state change, such as `14d` or `2h`. Defaults to never.",
-				tfkit.ActivityDuration()),
+				inheritable.ActivityDuration()),
 			"default_execution_mode": tfkit.OptionalString(
-				"Where the project's workspaces run: `remote`, `local` or `agent`. Defaults to the organization's.", tfkit.ExecutionMode()),
+				"Where the project's workspaces run: `remote`, `local` or `agent`. Defaults to the organization's.", inheritable.ExecutionMode()),
 			"default_agent_pool_id": tfkit.OptionalString("Agent pool for the `agent` mode. Defaults to none.", tfkit.IDOrBlank("apool-")),
 			"tags": schema.MapAttribute{
 				Optional: true, Computed: true,
 				ElementType:         types.StringType,
 				Default:             mapdefault.StaticValue(tfkit.StringMap(nil)),
 				MarkdownDescription: "Key/value tags, which the project's workspaces inherit. Defaults to `{}`.",
-				Validators:          tfkit.TagValidators(),
+				Validators:          inheritable.TagValidators(),
 			},
 			"ignore_additional_tags": tfkit.Bool("Leave alone the tags that this configuration did not set.", false),
 			"deletion_policy": tfkit.Choice("What destroying this resource does: `soft` deletes the project, which fails while it holds "+
@@ -51,6 +52,6 @@ func (*projectResource) IdentitySchema(_ context.Context, _ resource.IdentitySch
 
 func (*projectResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok {
-		tfkit.ValidateAgentPool("default_execution_mode", config.DefaultExecutionMode, "default_agent_pool_id", config.DefaultAgentPoolID, &resp.Diagnostics)
+		inheritable.ValidateAgentPool("default_execution_mode", config.DefaultExecutionMode, "default_agent_pool_id", config.DefaultAgentPoolID, &resp.Diagnostics)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
@@ -18,7 +19,7 @@ func (*workspaceResource) ValidateConfig(ctx context.Context, req resource.Valid
 	if !ok {
 		return
 	}
-	tfkit.ValidateAgentPool("execution_mode", m.ExecutionMode, "agent_pool_id", m.AgentPoolID, &resp.Diagnostics)
+	inheritable.ValidateAgentPool("execution_mode", m.ExecutionMode, "agent_pool_id", m.AgentPoolID, &resp.Diagnostics)
 
 	// An unknown value reads as empty here, and is checked again during apply.
 	refuse := func(conflict bool, at path.Path, detail string) {
@@ -65,13 +66,13 @@ func (r *workspaceResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	plan.refuseNewSource(prior, &resp.Diagnostics)
 	if !config.Tags.IsNull() || !config.TagNames.IsNull() {
-		tfkit.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
+		inheritable.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
 	}
 	if plan.IgnoreAdditionalTags.ValueBool() {
-		owned := tfkit.LoadOwnedTags(ctx, req.Private).WithFormer()
-		tfkit.WarnOfKeptTags("tags", tfkit.KeysOf(prior.Tags), tfkit.KeysOf(config.Tags), owned.Keys, &resp.Diagnostics)
+		owned := inheritable.LoadOwnedTags(ctx, req.Private).WithFormer()
+		inheritable.WarnOfKeptTags("tags", inheritable.KeysOf(prior.Tags), inheritable.KeysOf(config.Tags), owned.Keys, &resp.Diagnostics)
 		if tfkit.FullyKnown(config.TagNames) {
-			tfkit.WarnOfKeptTags("tag_names", tfkit.Strings(prior.TagNames), config.ownedTags().Names, owned.Names, &resp.Diagnostics)
+			inheritable.WarnOfKeptTags("tag_names", tfkit.Strings(prior.TagNames), config.ownedTags().Names, owned.Names, &resp.Diagnostics)
 		}
 	}
 	if takesTags {

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -66,7 +67,7 @@ func (r *workspaceResource) Read(ctx context.Context, req resource.ReadRequest, 
 	if !tfkit.Refreshed(ctx, resp, state.label(), err) {
 		return
 	}
-	state = state.observed(r.Client, workspace).withTags(workspace, tfkit.LoadOwnedTags(ctx, req.Private))
+	state = state.observed(r.Client, workspace).withTags(workspace, inheritable.LoadOwnedTags(ctx, req.Private))
 	if state.needsGrant() {
 		pool, err := r.Client.AgentPools().Refresh(ctx, state.Organization.ValueString(), state.AgentPoolID.ValueString())
 		if !api.IsGone(err) && tfkit.Failed(&resp.Diagnostics, "read", "the agent pool of "+state.label(), err) {
@@ -84,7 +85,7 @@ func (r *workspaceResource) Update(ctx context.Context, req resource.UpdateReque
 	if !ok {
 		return
 	}
-	w := write{client: r.Client, config: config, plan: plan, current: prior, owned: tfkit.LoadOwnedTags(ctx, req.Private).WithFormer()}
+	w := write{client: r.Client, config: config, plan: plan, current: prior, owned: inheritable.LoadOwnedTags(ctx, req.Private).WithFormer()}
 	// After a failure the prior state stands, so that the next plan finds what is left to do.
 	if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), w.run(ctx)) {
 		return

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -56,7 +57,7 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"trigger_patterns": tfkit.TextList("Glob patterns of the files whose changes queue a run.", notBlank),
 			"trigger_prefixes": tfkit.TextList("Folders whose changes queue a run, besides the working directory.", notBlank),
 
-			"execution_mode": tfkit.OptionalString("Where runs execute: `remote`, `local` or `agent`. Defaults to the project's.", tfkit.ExecutionMode()),
+			"execution_mode": tfkit.OptionalString("Where runs execute: `remote`, `local` or `agent`. Defaults to the project's.", inheritable.ExecutionMode()),
 			"agent_pool_id":  tfkit.OptionalString("Agent pool for the `agent` mode. Defaults to the project's.", tfkit.IDOrBlank("apool-")),
 			"grant_agent_pool_access": tfkit.Bool("Add the workspace to the allowed list of `agent_pool_id` before selecting that pool, "+
 				"and take it off when it leaves the pool. Turning this off leaves an existing grant in place.", false),
@@ -68,14 +69,14 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"auto_destroy_at": tfkit.OptionalString("When to destroy the workspace's infrastructure, in RFC 3339 form. "+
 				"Once that has happened, it is not scheduled again. Defaults to the project's setting.", validTime),
 			"auto_destroy_activity_duration": tfkit.OptionalString("Destroy the workspace's infrastructure after this long without a state change, "+
-				"such as `14d` or `2h`. Defaults to the project's setting.", tfkit.ActivityDuration()),
+				"such as `14d` or `2h`. Defaults to the project's setting.", inheritable.ActivityDuration()),
 			"inherits_project_auto_destroy": tfkit.UnmanagedBool("Follow the project's auto-destroy setting. Set it to `false` to exempt " +
 				"the workspace. Giving the workspace a time or duration of its own turns it off, and removing that turns it on again."),
 
 			"source_name": tfkit.UnmanagedString("Name of the tool that made the workspace. It can be set only at creation."),
 			"source_url":  tfkit.UnmanagedString("Address of the tool that made the workspace. It can be set only at creation."),
 
-			"tags":                   tfkit.UnmanagedMap("Key/value tags.", tfkit.TagValidators()...),
+			"tags":                   tfkit.UnmanagedMap("Key/value tags.", inheritable.TagValidators()...),
 			"tag_names":              tfkit.UnmanagedSet("Flat tags.", validTagName),
 			"ignore_additional_tags": tfkit.Bool("Leave alone the tags, of both kinds, that this configuration did not set.", false),
 			"effective_tags": schema.MapAttribute{

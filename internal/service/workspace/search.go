@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -62,7 +63,7 @@ func (l *workspaceList) List(ctx context.Context, req list.ListRequest, stream *
 	}
 	stream.Results = tfkit.ListResults(ctx, req, "the workspaces of "+organization, l.Client.Workspaces().List(ctx, organization, query.forAPI()),
 		func(workspace api.Workspace, m *model) string {
-			*m = m.observed(l.Client, workspace).withTags(workspace, tfkit.OwnedTags{})
+			*m = m.observed(l.Client, workspace).withTags(workspace, inheritable.OwnedTags{})
 			return workspace.Name
 		})
 }

@@ -9,14 +9,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
 // A flat tag may also show up as a key with no value, and a key as a flat tag: the CLI copies
 // them, and the server may. Such a mirror belongs to the argument that names the tag.
 
-func (m model) ownedTags() tfkit.OwnedTags {
-	owned := tfkit.OwnedTags{Keys: tfkit.KeysOf(m.Tags)}
+func (m model) ownedTags() inheritable.OwnedTags {
+	owned := inheritable.OwnedTags{Keys: inheritable.KeysOf(m.Tags)}
 	if tfkit.IsSet(m.TagNames) {
 		owned.Names = tfkit.Strings(m.TagNames)
 	}
@@ -26,7 +27,7 @@ func (m model) ownedTags() tfkit.OwnedTags {
 // recordTags notes which tags the configuration m has applied. State shows all tags of a kind that
 // it leaves unset, so listing them later would plan nothing, and they would never become ours.
 func (m model) recordTags(ctx context.Context, private tfkit.PrivateState, diags *diag.Diagnostics) {
-	owned, before := m.ownedTags(), tfkit.LoadOwnedTags(ctx, private).WithFormer()
+	owned, before := m.ownedTags(), inheritable.LoadOwnedTags(ctx, private).WithFormer()
 	var unset []string
 	if m.Tags.IsNull() {
 		owned.FormerKeys, unset = before.Keys, append(unset, "tags")
@@ -42,7 +43,7 @@ func (m model) recordTags(ctx context.Context, private tfkit.PrivateState, diags
 }
 
 // withTags returns m with the server's tags of both kinds.
-func (m model) withTags(w api.Workspace, owned tfkit.OwnedTags) model {
+func (m model) withTags(w api.Workspace, owned inheritable.OwnedTags) model {
 	ignore, priorTags, priorNames := m.IgnoreAdditionalTags.ValueBool(), tfkit.StringsByKey(m.Tags), tfkit.Strings(m.TagNames)
 
 	tags := owned.Visible(w.Tags.Direct, ignore)
@@ -74,7 +75,7 @@ func (m model) tagsMayChange(prior model) bool {
 }
 
 // tagNameChanges returns the flat tags to add to w and to remove from it. m is the configuration.
-func (m model) tagNameChanges(w api.Workspace, owned tfkit.OwnedTags) (add, remove []string) {
+func (m model) tagNameChanges(w api.Workspace, owned inheritable.OwnedTags) (add, remove []string) {
 	if m.TagNames.IsNull() {
 		return nil, nil
 	}
@@ -94,7 +95,7 @@ func (m model) tagNameChanges(w api.Workspace, owned tfkit.OwnedTags) (add, remo
 }
 
 // tagChange returns the key/value tags that w should have, or nil if it has them. m is the configuration.
-func (m model) tagChange(w api.Workspace, owned tfkit.OwnedTags) map[string]string {
+func (m model) tagChange(w api.Workspace, owned inheritable.OwnedTags) map[string]string {
 	if m.Tags.IsNull() {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/inheritable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -20,7 +21,7 @@ type write struct {
 	client       *api.Client
 	config, plan model
 	// owned is the tags of the apply before this one.
-	owned tfkit.OwnedTags
+	owned inheritable.OwnedTags
 
 	// current is the workspace as last seen; seen is false while that is still the prior state.
 	current model

@@ -1,4 +1,4 @@
-package tfkit
+package inheritable
 
 import (
 	"context"
@@ -14,6 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
 var tagPattern = regexp.MustCompile(`^[\pL\pN _.=+@:-]*$`)
@@ -32,18 +34,12 @@ func TagValidators() []validator.Map {
 		mapvalidator.SizeAtMost(10),
 		mapvalidator.NoNullValues(),
 		mapvalidator.KeysAre(
-			Rule("have a key of 1 to 128 letters, digits and _ . = + - @ :", tagText(1, 128)),
-			Rule("have a key that does not start with the reserved hc: or hcp:", func(key string) bool {
+			tfkit.Rule("have a key of 1 to 128 letters, digits and _ . = + - @ :", tagText(1, 128)),
+			tfkit.Rule("have a key that does not start with the reserved hc: or hcp:", func(key string) bool {
 				return !strings.HasPrefix(key, "hc:") && !strings.HasPrefix(key, "hcp:")
 			})),
-		mapvalidator.ValueStringsAre(Rule("be up to 256 letters, digits and _ . = + - @ :", tagText(0, 256))),
+		mapvalidator.ValueStringsAre(tfkit.Rule("be up to 256 letters, digits and _ . = + - @ :", tagText(0, 256))),
 	}
-}
-
-// PrivateState is the data that Terraform keeps for a resource and does not show.
-type PrivateState interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
 }
 
 // OwnedTags are the tags that the configuration last applied, nil if it set none. State cannot
@@ -64,7 +60,7 @@ func (o OwnedTags) WithFormer() OwnedTags {
 const ownedTagsKey = "owned_tags"
 
 // LoadOwnedTags reads what Save stored.
-func LoadOwnedTags(ctx context.Context, private PrivateState) OwnedTags {
+func LoadOwnedTags(ctx context.Context, private tfkit.PrivateState) OwnedTags {
 	var owned OwnedTags
 	stored, _ := private.GetKey(ctx, ownedTagsKey) // It fails only for a reserved key.
 	_ = json.Unmarshal(stored, &owned)             // An imported object has no record.
@@ -72,7 +68,7 @@ func LoadOwnedTags(ctx context.Context, private PrivateState) OwnedTags {
 }
 
 // Save records the tags as applied.
-func (o OwnedTags) Save(ctx context.Context, private PrivateState, diags *diag.Diagnostics) {
+func (o OwnedTags) Save(ctx context.Context, private tfkit.PrivateState, diags *diag.Diagnostics) {
 	var encoded []byte
 	if o.Keys != nil || o.Names != nil || len(o.FormerKeys)+len(o.FormerNames) > 0 {
 		encoded, _ = json.Marshal(o) // Strings always encode.
@@ -82,7 +78,7 @@ func (o OwnedTags) Save(ctx context.Context, private PrivateState, diags *diag.D
 
 // KeysOf returns the keys of a map that is set, and nil for one that is not.
 func KeysOf(tags types.Map) []string {
-	if !IsSet(tags) {
+	if !tfkit.IsSet(tags) {
 		return nil
 	}
 	return slices.AppendSeq([]string{}, maps.Keys(tags.Elements()))

@@ -1,4 +1,4 @@
-package tfkit
+package inheritable
 
 import (
 	"regexp"
@@ -8,15 +8,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-)
 
-// These checks serve the settings that a project has and hands down to its workspaces.
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+)
 
 var activityDurationPattern = regexp.MustCompile(`^([1-9][0-9]{0,3}[dh])?$`)
 
 // ActivityDuration accepts the inactivity after which a workspace is destroyed, or blank.
 func ActivityDuration() validator.String {
-	return Rule("be 1 to 9999 followed by d or h, such as 14d", activityDurationPattern.MatchString)
+	return tfkit.Rule("be 1 to 9999 followed by d or h, such as 14d", activityDurationPattern.MatchString)
 }
 
 // ExecutionMode accepts the places where runs execute.
