@@ -82,13 +82,7 @@ func (s *server) directRead(ctx context.Context, req *tfprotov6.ReadResourceRequ
 			resp.NewState = encode(result.State.Raw, &result.Diagnostics)
 		}
 	}
-	for _, d := range result.Diagnostics {
-		severity := tfprotov6.DiagnosticSeverityWarning
-		if d.Severity() == diag.SeverityError {
-			severity = tfprotov6.DiagnosticSeverityError
-		}
-		resp.Diagnostics = append(resp.Diagnostics, &tfprotov6.Diagnostic{Severity: severity, Summary: d.Summary(), Detail: d.Detail()})
-	}
+	resp.Diagnostics = protocolDiagnostics(ctx, result.Diagnostics)
 	return resp
 }
 
