@@ -94,20 +94,20 @@ func (c creator[M]) attempt(ctx context.Context) (inTheWay string) {
 		}
 	}()
 
-	twins, err := c.twins()
+	duplicates, err := c.duplicates()
 	if Failed(&c.resp.Diagnostics, "create", c.Label, err) {
 		return ""
 	}
-	if len(twins) > 0 && c.mayTake(twins[0]) {
-		c.adopt(ctx, twins[0])
+	if len(duplicates) > 0 && c.mayTake(duplicates[0]) {
+		c.adopt(ctx, duplicates[0])
 		return ""
 	}
 	made, err := c.Make()
 	id, exists := Existing(err)
 	switch {
 	case !exists:
-		if c.save(ctx, made, "create", err) && len(twins) > 0 {
-			c.warnOfTwins(twins)
+		if c.save(ctx, made, "create", err) && len(duplicates) > 0 {
+			c.warnOfDuplicates(duplicates)
 		}
 		return ""
 	case !c.mayTake(id):
@@ -120,8 +120,8 @@ func (c creator[M]) attempt(ctx context.Context) (inTheWay string) {
 	}
 }
 
-// twins lists the look-alikes that no other address has taken, with a released one first.
-func (c creator[M]) twins() ([]string, error) {
+// duplicates lists the look-alikes that no other address has taken, with a released one first.
+func (c creator[M]) duplicates() ([]string, error) {
 	if c.LookAlikes == nil {
 		return nil, nil
 	}
@@ -165,7 +165,7 @@ func (c creator[M]) refuse(id string) {
 	c.resp.Diagnostics.AddError("Cannot create "+c.Label, detail)
 }
 
-func (c creator[M]) warnOfTwins(ids []string) {
+func (c creator[M]) warnOfDuplicates(ids []string) {
 	c.resp.Diagnostics.AddWarning("There is more than one "+c.Label, "It was created beside "+strings.Join(ids, " and ")+
 		", of the same name. If an interrupted apply left that behind, delete it. With adopt_existing = true it would have been taken over.")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // The framework's Get and Set compile a regular expression for each field on every call, which
-// was a sixth of a large plan. These serve the usual model, a struct of framework values, and
+// would be a sixth of a large plan. These serve the usual model, a struct of framework values, and
 // leave anything else to the framework, which also words the errors.
 
 type field struct {

@@ -44,7 +44,7 @@ func (s subject) applyEdits(t acctest.T, edits []edit) {
 			}
 		}
 		for _, c := range choices {
-			tr.instances[c.Instance].settings[c.Argument] = tr.possible(c.Argument, setting{c.Slot, c.Secrecy})
+			tr.instances[c.Instance].settings[c.Argument] = tr.possible(c.Argument, setting{c.Slot, c.UnknownPart})
 		}
 		tr.apply(fmt.Sprint("edit ", step+1))
 	}
@@ -54,18 +54,18 @@ func (s subject) applyEdits(t acctest.T, edits []edit) {
 type edit []choice
 
 type choice struct {
-	Instance int
-	Argument string
-	Slot     slot
-	Secrecy  secrecy
+	Instance    int
+	Argument    string
+	Slot        slot
+	UnknownPart unknownPart
 }
 
 func (e edit) String() string {
 	slots := map[slot]string{unset: "null", valueA: "A", valueB: "B", empty: "empty"}
-	secrecies := map[secrecy]string{unknownWhole: " (unknown)", unknownElements: " (elements unknown)"}
+	unknownLabels := map[unknownPart]string{unknownWhole: " (unknown)", unknownElements: " (elements unknown)"}
 	var texts []string
 	for _, c := range e {
-		texts = append(texts, fmt.Sprintf("random%d.%s = %s%s", c.Instance, c.Argument, slots[c.Slot], secrecies[c.Secrecy]))
+		texts = append(texts, fmt.Sprintf("random%d.%s = %s%s", c.Instance, c.Argument, slots[c.Slot], unknownLabels[c.UnknownPart]))
 	}
 	return "apply {" + strings.Join(texts, ", ") + "}"
 }
@@ -75,9 +75,9 @@ func (e edit) simpler() (simpler []edit) {
 		simpler = append(simpler, fewer)
 	}
 	for i, c := range e {
-		if c.Secrecy != known {
+		if c.UnknownPart != known {
 			plain := slices.Clone(e)
-			plain[i].Secrecy = known
+			plain[i].UnknownPart = known
 			simpler = append(simpler, plain)
 		}
 	}
@@ -97,12 +97,12 @@ func (s subject) anyEdit() *rapid.Generator[edit] {
 			taken := map[string]bool{}
 			for _, name := range rapid.Permutation(s.editable()).Draw(t, "order") {
 				drawn := setting{
-					slot:    rapid.SampledFrom([]slot{unset, valueA, valueB, empty}).Draw(t, "slot"),
-					secrecy: rapid.SampledFrom([]secrecy{known, known, unknownWhole, unknownElements}).Draw(t, "secrecy"),
+					slot:        rapid.SampledFrom([]slot{unset, valueA, valueB, empty}).Draw(t, "slot"),
+					unknownPart: rapid.SampledFrom([]unknownPart{known, known, unknownWhole, unknownElements}).Draw(t, "unknownPart"),
 				}
 				if group := s.Args[name].Group; drawn != (setting{}) && !taken[group] {
 					taken[group] = group != ""
-					e = append(e, choice{i, name, drawn.slot, drawn.secrecy})
+					e = append(e, choice{i, name, drawn.slot, drawn.unknownPart})
 				}
 			}
 		}

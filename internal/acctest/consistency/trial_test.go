@@ -24,18 +24,18 @@ const (
 	empty
 )
 
-// secrecy is how much of a value is unknown at plan time.
-type secrecy int
+// unknownPart is how much of a value is unknown at plan time.
+type unknownPart int
 
 const (
-	known secrecy = iota
+	known unknownPart = iota
 	unknownWhole
 	unknownElements
 )
 
 type setting struct {
-	slot    slot
-	secrecy secrecy
+	slot        slot
+	unknownPart unknownPart
 }
 
 // instance is one resource in the configuration, and what the last step left of it.
@@ -77,7 +77,7 @@ func (tr *trial) possible(name string, wanted setting) setting {
 		wanted.slot = valueA
 	}
 	if arg.NeverUnknown {
-		wanted.secrecy = known
+		wanted.unknownPart = known
 	}
 	return wanted
 }
@@ -92,13 +92,13 @@ func (tr *trial) expression(name string, s setting) string {
 	arg, kind := tr.Args[name], tr.schema[name].ValueType()
 	value := arg.literal(s.slot)
 	switch {
-	case s.secrecy == known:
+	case s.unknownPart == known:
 		return value
 	case s.slot == unset:
 		return fmt.Sprintf("%s ? null : %s", gate, arg.A)
-	case s.secrecy == unknownElements && (kind.Is(tftypes.List{}) || kind.Is(tftypes.Set{})):
+	case s.unknownPart == unknownElements && (kind.Is(tftypes.List{}) || kind.Is(tftypes.Set{})):
 		return fmt.Sprintf("[for v in %s : %s ? v : null]", value, gate)
-	case s.secrecy == unknownElements && (kind.Is(tftypes.Map{}) || kind.Is(tftypes.Object{}) || kind.Is(tftypes.DynamicPseudoType)):
+	case s.unknownPart == unknownElements && (kind.Is(tftypes.Map{}) || kind.Is(tftypes.Object{}) || kind.Is(tftypes.DynamicPseudoType)):
 		return fmt.Sprintf("{ for k, v in %s : k => %s ? v : null }", value, gate)
 	default:
 		return fmt.Sprintf("%s ? %s : null", gate, value)
@@ -155,7 +155,7 @@ func (tr *trial) apply(step string) {
 	tr.t.Helper()
 	tr.t.Logf("step: %s", step)
 	for _, in := range tr.instances {
-		if slices.ContainsFunc(slices.Collect(maps.Values(in.settings)), func(s setting) bool { return s.secrecy != known }) {
+		if slices.ContainsFunc(slices.Collect(maps.Values(in.settings)), func(s setting) bool { return s.unknownPart != known }) {
 			tr.gate++
 			break
 		}
@@ -245,7 +245,7 @@ func (tr *trial) checkEffect(in *instance, change transition, writes []string) {
 			mayWrite = true
 			mayChange = append(append(mayChange, arg.Field), arg.Also...)
 		}
-		mayReplace = mayReplace || (arg.Replaces || arg.MayReplace) && (changed || now.secrecy != known)
+		mayReplace = mayReplace || (arg.Replaces || arg.MayReplace) && (changed || now.unknownPart != known)
 		mustReplace = mustReplace || arg.Replaces && changed && (now.slot == valueB || before.slot == valueB)
 	}
 

@@ -156,7 +156,7 @@ func killAfterPost(env *acctest.Env, cli *acctest.CLI, path string) {
 	apply.Wait()
 }
 
-func TestATwinThatAKillLeftIsNamedOrTakenUp(t *testing.T) {
+func TestADuplicateThatAKillLeftIsNamedOrTakenUp(t *testing.T) {
 	f := newFixture(t)
 	pool, notifications := f.NewPool("pool"), "workspaces/"+f.workspace+"/notification-configurations"
 	token := block("hcptf_agent_token", "a", fmt.Sprintf("agent_pool_id = %q", pool.ID), `description = "agents"`)

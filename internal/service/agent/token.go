@@ -92,7 +92,7 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 	if !ok {
 		return
 	}
-	twins, err := r.unusedTwins(ctx, plan)
+	duplicates, err := r.unusedDuplicates(ctx, plan)
 	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
 		return
 	}
@@ -100,8 +100,8 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 	if tfkit.Failed(&resp.Diagnostics, "create", plan.label(), err) {
 		return
 	}
-	if len(twins) > 0 {
-		resp.Diagnostics.AddWarning("There is more than one "+plan.label(), "It was created beside "+strings.Join(twins, " and ")+
+	if len(duplicates) > 0 {
+		resp.Diagnostics.AddWarning("There is more than one "+plan.label(), "It was created beside "+strings.Join(duplicates, " and ")+
 			", of the same description and never used. If an interrupted apply left that behind, nobody holds its secret: revoke it, "+
 			"or let hcptf_agent_tokens_exclusive do so. If this apply replaces it, there is nothing to do.")
 	}
@@ -110,14 +110,14 @@ func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, 
 	tfkit.Settle(ctx, req.Config, req.Plan, &resp.State, plan.label(), &resp.Diagnostics)
 }
 
-// unusedTwins lists the tokens that a killed apply may have left: those of the same description
+// unusedDuplicates lists the tokens that a killed apply may have left: those of the same description
 // that no agent has ever presented.
-func (r *tokenResource) unusedTwins(ctx context.Context, plan tokenModel) ([]string, error) {
+func (r *tokenResource) unusedDuplicates(ctx context.Context, plan tokenModel) ([]string, error) {
 	if r.Client.CreatedHere(plan.AgentPoolID.ValueString()) {
 		return nil, nil
 	}
-	twins, err := r.Client.AgentTokens().WithDescription(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
-	return idsOf(slices.DeleteFunc(twins, func(t *api.AgentToken) bool { return !t.LastUsedAt.IsZero() || r.Client.CreatedHere(t.ID) })), err
+	duplicates, err := r.Client.AgentTokens().WithDescription(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
+	return idsOf(slices.DeleteFunc(duplicates, func(t *api.AgentToken) bool { return !t.LastUsedAt.IsZero() || r.Client.CreatedHere(t.ID) })), err
 }
 
 func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {

@@ -91,7 +91,7 @@ func (*runResource) Update(ctx context.Context, req resource.UpdateRequest, resp
 		return
 	}
 	if len(plan.changedKeys(ctx, prior)) > 0 {
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, keyedKey, []byte("true"))...)
+		resp.Diagnostics.Append(resp.Private.SetKey(ctx, keysGivenMark, []byte("true"))...)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
 }

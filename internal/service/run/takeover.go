@@ -14,13 +14,13 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-// keyedKey marks, in private state, a run that was taken over and has been given its keys.
-const keyedKey = "keyed"
+// keysGivenMark marks, in private state, a run that was taken over and has been given its keys.
+const keysGivenMark = "keyed"
 
 // awaitsKeys reports whether the run was imported or moved, and no key has changed since.
 func awaitsKeys(ctx context.Context, private tfkit.PrivateState) bool {
-	keyed, _ := private.GetKey(ctx, keyedKey) // It fails only for a reserved key.
-	return tfkit.WasTakenOver(ctx, private) && len(keyed) == 0
+	given, _ := private.GetKey(ctx, keysGivenMark) // It fails only for a reserved key.
+	return tfkit.WasTakenOver(ctx, private) && len(given) == 0
 }
 
 var importID = regexp.MustCompile(`^(?:https://\S+/runs/)?(run-[A-Za-z0-9_-]+)/?$`)

@@ -21,6 +21,6 @@ func TestSSHKeyByNameAndByID(t *testing.T) {
 	acctest.Equal(t, "the ID", cli.ID("data.hcptf_ssh_key.named"), id)
 	acctest.Equal(t, "the name", cli.Attribute("data.hcptf_ssh_key.identified", "name"), "deploy key 2")
 
-	twin := create("deploy key")
-	cli.Plan().Fails(`More than one SSH key is named "deploy key": ` + id + ", " + twin)
+	duplicate := create("deploy key")
+	cli.Plan().Fails(`More than one SSH key is named "deploy key": ` + id + ", " + duplicate)
 }

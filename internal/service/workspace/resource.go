@@ -47,7 +47,7 @@ func (r *workspaceResource) Create(ctx context.Context, req resource.CreateReque
 			if err != nil {
 				return before, after, err
 			}
-			w.seeAdopted(workspace)
+			w.observeAdopted(workspace)
 			before = w.current
 			if plan.refuseNewSource(before, &resp.Diagnostics); !resp.Diagnostics.HasError() {
 				err = w.runFirst(ctx)
@@ -90,14 +90,14 @@ func (r *workspaceResource) Update(ctx context.Context, req resource.UpdateReque
 	if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), w.run(ctx)) {
 		return
 	}
-	if !w.seen && req.Plan.Raw.IsFullyKnown() {
+	if !w.observed && req.Plan.Raw.IsFullyKnown() {
 		w.current = plan
-	} else if !w.seen {
+	} else if !w.observed {
 		workspace, err := r.Client.Workspaces().Get(ctx, prior.ID.ValueString())
 		if tfkit.Failed(&resp.Diagnostics, "read", prior.label(), err) {
 			return
 		}
-		w.seeWithTags(workspace)
+		w.observeWithTags(workspace)
 	}
 	tfkit.Save(ctx, &resp.State, resp.Identity, w.current, &resp.Diagnostics)
 	config.recordTags(ctx, resp.Private, &resp.Diagnostics)

@@ -23,9 +23,9 @@ type write struct {
 	// owned is the tags of the apply before this one.
 	owned inheritable.OwnedTags
 
-	// current is the workspace as last seen; seen is false while that is still the prior state.
-	current model
-	seen    bool
+	// current is the workspace as last seen; observed is false while that is still the prior state.
+	current  model
+	observed bool
 }
 
 // create makes the workspace. After an error, current has its ID if it exists.
@@ -40,15 +40,15 @@ func (w *write) create(ctx context.Context) error {
 	default:
 		workspace.Tags, err = w.client.Workspaces().InheritedTags(ctx, workspace)
 	}
-	if w.seeWithTags(workspace); err != nil {
+	if w.observeWithTags(workspace); err != nil {
 		return err
 	}
 	return w.runFirst(ctx)
 }
 
-// seeAdopted takes in a workspace to which this resource has sent nothing yet.
-func (w *write) seeAdopted(workspace api.Workspace) {
-	w.seeWithTags(workspace)
+// observeAdopted takes in a workspace to which this resource has sent nothing yet.
+func (w *write) observeAdopted(workspace api.Workspace) {
+	w.observeWithTags(workspace)
 	planned := model{ExecutionMode: w.plan.ExecutionMode, AgentPoolID: w.plan.AgentPoolID}
 	w.current.ExecutionMode, w.current.AgentPoolID = planned.observedExecution(workspace)
 	// A version that meets the constraint is a pin all the same.
@@ -82,7 +82,7 @@ func (w *write) run(ctx context.Context) error {
 		return err
 	}
 	if keyID := tfkit.ChangedString(w.plan.SSHKeyID, prior.SSHKeyID); keyID != nil {
-		if err := w.see(w.client.Workspaces().SetSSHKey(ctx, id, *keyID)); err != nil {
+		if err := w.observeReply(w.client.Workspaces().SetSSHKey(ctx, id, *keyID)); err != nil {
 			return fmt.Errorf("setting ssh_key_id: %w", err)
 		}
 	}
@@ -110,18 +110,18 @@ func (w *write) tagsDiffer(prior model) bool {
 	return wanted.tagsMayChange(prior)
 }
 
-// see takes in the reply to a write, which holds no key/value tags.
-func (w *write) see(workspace api.Workspace, err error) error {
+// observeReply takes in the reply to a write, which holds no key/value tags.
+func (w *write) observeReply(workspace api.Workspace, err error) error {
 	if err == nil {
 		tagged := w.current
-		w.current, w.seen = w.plan.observed(w.client, workspace), true
+		w.current, w.observed = w.plan.observed(w.client, workspace), true
 		w.current.Tags, w.current.TagNames, w.current.EffectiveTags = tagged.Tags, tagged.TagNames, tagged.EffectiveTags
 	}
 	return err
 }
 
-func (w *write) seeWithTags(workspace api.Workspace) {
-	w.current, w.seen = w.plan.observed(w.client, workspace).withTags(workspace, w.config.ownedTags()), true
+func (w *write) observeWithTags(workspace api.Workspace) {
+	w.current, w.observed = w.plan.observed(w.client, workspace).withTags(workspace, w.config.ownedTags()), true
 }
 
 func (w *write) settings(ctx context.Context) error {
@@ -138,7 +138,7 @@ func (w *write) settings(ctx context.Context) error {
 		if err == nil && inherits && !workspace.CanInherit() {
 			workspace, err = w.client.Workspaces().CopyDefaultExecution(ctx, workspace)
 		}
-		if err := w.see(workspace, err); err != nil {
+		if err := w.observeReply(workspace, err); err != nil {
 			return w.explainPool(ctx, change, err)
 		}
 		sent = change
@@ -193,6 +193,6 @@ func (w *write) tags(ctx context.Context) error {
 			return err
 		}
 	}
-	w.seeWithTags(workspace)
+	w.observeWithTags(workspace)
 	return nil
 }
