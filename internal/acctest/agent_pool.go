@@ -64,7 +64,8 @@ func (p Pool) AddWorkspace(name string) string {
 	must(env.T, files.AddFS(fstest.MapFS{"main.tf": {Data: []byte(`resource "terraform_data" "this" {}`), Mode: 0o644}}))
 	must(env.T, files.Close())
 	must(env.T, zipped.Close())
-	must(env.T, env.Client().Storage().Upload(env.T.Context(), version.Text("attributes.upload-url"), bytes.NewReader(archive.Bytes()), int64(archive.Len())))
+	must(env.T, env.Client().Storage().Upload(env.T.Context(), version.Text("attributes.upload-url"), bytes.NewReader(archive.Bytes()),
+		int64(archive.Len())))
 	Eventually(env.T, "the code is processed", func() bool {
 		return env.API.Get("configuration-versions/"+version.ID()).Text("attributes.status") == "uploaded"
 	})
@@ -76,7 +77,8 @@ func (p Pool) QueueRun(workspaceID, attributes, status string) string {
 	env := p.env
 	env.T.Helper()
 	id := env.API.Do(http.MethodPost, "runs", fmt.Sprintf(
-		`{"data":{"type":"runs","attributes":%s,"relationships":{"workspace":{"data":{"type":"workspaces","id":%q}}}}}`, attributes, workspaceID)).ID()
+		`{"data":{"type":"runs","attributes":%s,"relationships":{"workspace":{"data":{"type":"workspaces","id":%q}}}}}`, attributes,
+		workspaceID)).ID()
 	Eventually(env.T, id+" is "+status, func() bool { return env.API.Get("runs/"+id).Text("attributes.status") == status })
 	return id
 }

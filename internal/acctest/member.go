@@ -12,5 +12,6 @@ func (a *API) InviteMember(email string) string {
 	name, _, _ := strings.Cut(email, "@")
 	team := a.Create(a.In("teams"), "teams", JSON(Object{"name": a.env.Name(name)})).ID()
 	return a.Do(http.MethodPost, a.In("organization-memberships"), fmt.Sprintf(`{"data":{"type":"organization-memberships",
-		"attributes":{"email":%q},"relationships":{"teams":{"data":[{"type":"teams","id":%q}]}}}}`, email, team)).Text("relationships.user.data.id")
+		"attributes":{"email":%q},"relationships":{"teams":{"data":[{"type":"teams","id":%q}]}}}}`,
+		email, team)).Text("relationships.user.data.id")
 }

@@ -53,7 +53,8 @@ func (a *API) ExpectRuns(workspaceID string, statuses ...string) {
 func (a *API) QueueRun(workspaceID, attributes string) string {
 	a.env.T.Helper()
 	return a.Do(http.MethodPost, "runs", fmt.Sprintf(
-		`{"data":{"type":"runs","attributes":%s,"relationships":{"workspace":{"data":{"type":"workspaces","id":%q}}}}}`, attributes, workspaceID)).ID()
+		`{"data":{"type":"runs","attributes":%s,"relationships":{"workspace":{"data":{"type":"workspaces","id":%q}}}}}`, attributes,
+		workspaceID)).ID()
 }
 
 // AwaitRun waits until the workspace's newest run has the status, and returns its ID.

@@ -214,7 +214,8 @@ func (a *API) Tags(path string) map[string]any {
 // AddTag adds a key/value tag to the workspace or project at path.
 func (a *API) AddTag(path, key, value string) {
 	a.env.T.Helper()
-	a.Do(http.MethodPatch, path+"/tag-bindings", fmt.Sprintf(`{"data":[{"type":"tag-bindings","attributes":{"key":%q,"value":%q}}]}`, key, value))
+	a.Do(http.MethodPatch, path+"/tag-bindings",
+		fmt.Sprintf(`{"data":[{"type":"tag-bindings","attributes":{"key":%q,"value":%q}}]}`, key, value))
 }
 
 // Expect fails the test unless each dotted path of the object at path has the given Text.

@@ -31,6 +31,7 @@ func ValidateAgentPool(modeName string, mode types.String, poolName string, pool
 	case onAgents && !hasPool:
 		diags.AddAttributeError(path.Root(poolName), "Missing "+poolName, modeName+` = "agent" needs `+poolName+" too.")
 	case hasPool && !onAgents:
-		diags.AddAttributeError(path.Root(poolName), "Invalid "+poolName, poolName+" needs "+modeName+` = "agent". Set that, or remove both to inherit them.`)
+		diags.AddAttributeError(path.Root(poolName), "Invalid "+poolName,
+			poolName+" needs "+modeName+` = "agent". Set that, or remove both to inherit them.`)
 	}
 }

@@ -45,13 +45,17 @@ func endingWith(parent, other context.Context) (context.Context, func()) {
 	}
 }
 
-func (s *server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+func (s *server) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	ctx, done := s.lighten(ctx)
 	defer done()
 	return s.frameworkServer.ValidateResourceConfig(ctx, req)
 }
 
-func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+func (s *server) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	if declared, ok := s.schemas()[req.TypeName]; ok && req.RawState != nil && req.Version == declared.Version {
 		req.RawState.JSON = tfkit.WithNewDefaults(ctx, declared.Schema, declared.completer, req.RawState.JSON)
 	}
@@ -63,13 +67,17 @@ func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 	return s.frameworkServer.UpgradeResourceState(ctx, req)
 }
 
-func (s *server) UpgradeResourceIdentity(ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
+func (s *server) UpgradeResourceIdentity(
+	ctx context.Context, req *tfprotov6.UpgradeResourceIdentityRequest,
+) (*tfprotov6.UpgradeResourceIdentityResponse, error) {
 	ctx, done := s.lighten(ctx)
 	defer done()
 	return s.frameworkServer.UpgradeResourceIdentity(ctx, req)
 }
 
-func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+func (s *server) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	ctx, done := s.lighten(ctx)
 	defer done()
 	ctx, ended := s.counted(ctx)
@@ -80,7 +88,9 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 	return s.frameworkServer.ApplyResourceChange(ctx, req)
 }
 
-func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s *server) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
 	if resp := s.emptyPlan(ctx, req); resp != nil {
 		return resp, nil
 	}
@@ -119,7 +129,9 @@ func (s *server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 	return s.frameworkServer.ReadDataSource(ctx, req)
 }
 
-func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
+func (s *server) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
 	ctx, done := s.forReading(ctx)
 	defer done()
 	ctx, ended := s.counted(ctx)
@@ -127,7 +139,9 @@ func (s *server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 	return s.frameworkServer.ImportResourceState(ctx, req)
 }
 
-func (s *server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenEphemeralResourceRequest) (*tfprotov6.OpenEphemeralResourceResponse, error) {
+func (s *server) OpenEphemeralResource(
+	ctx context.Context, req *tfprotov6.OpenEphemeralResourceRequest,
+) (*tfprotov6.OpenEphemeralResourceResponse, error) {
 	ctx, done := s.forReading(ctx)
 	defer done()
 	return s.frameworkServer.OpenEphemeralResource(ctx, req)

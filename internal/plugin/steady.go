@@ -131,5 +131,7 @@ func (s *server) emptyPlan(ctx context.Context, req *tfprotov6.PlanResourceChang
 	if mustWarn := client.Ledger().PlanKeep(tfkit.StateID(state)); mustWarn {
 		return nil
 	}
-	return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity}
+	return &tfprotov6.PlanResourceChangeResponse{
+		PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity,
+	}
 }

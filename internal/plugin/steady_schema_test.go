@@ -58,7 +58,8 @@ func isCustom(kind attr.Type) bool {
 	if collection, ok := kind.(attr.TypeWithElementType); ok && isCustom(collection.ElementType()) {
 		return true
 	}
-	if object, ok := kind.(attr.TypeWithAttributeTypes); ok && slices.ContainsFunc(slices.Collect(maps.Values(object.AttributeTypes())), isCustom) {
+	if object, ok := kind.(attr.TypeWithAttributeTypes); ok &&
+		slices.ContainsFunc(slices.Collect(maps.Values(object.AttributeTypes())), isCustom) {
 		return true
 	}
 	return !strings.HasPrefix(reflect.TypeOf(kind).PkgPath(), frameworkModule)

@@ -128,7 +128,9 @@ func configure(t *testing.T, server *compared, env *acctest.Env) {
 	config := acctest.JSON(map[string]string{
 		"hostname": env.Hostname, "token": env.Token, "organization": env.Organization, "ca_cert_file": env.CACertFile,
 	})
-	resp, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{Config: &tfprotov6.DynamicValue{JSON: []byte(config)}})
+	resp, err := server.ConfigureProvider(t.Context(), &tfprotov6.ConfigureProviderRequest{
+		Config: &tfprotov6.DynamicValue{JSON: []byte(config)},
+	})
 	acctest.Must(t, err)
 	if len(resp.Diagnostics) > 0 {
 		t.Fatal(acctest.JSON(resp.Diagnostics))

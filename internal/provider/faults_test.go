@@ -93,7 +93,9 @@ func TestStateSurvivesATokenThatLostAccess(t *testing.T) {
 	expectKept(apart+weak, `not taken as deleted, because the token cannot see the organization "sandbox"`)
 	expectKept(apart+providerBlock(env, map[string]string{"token": `"revoked"`}), "401 Unauthorized.*came from the provider's token argument")
 
-	remove := env.Sandbox.Inject(sandbox.Fault{Path: "^/api/", Status: 404, Body: "404 page not found", Header: http.Header{"Content-Type": {"text/plain"}}})
+	remove := env.Sandbox.Inject(sandbox.Fault{
+		Path: "^/api/", Status: 404, Body: "404 page not found", Header: http.Header{"Content-Type": {"text/plain"}},
+	})
 	expectKept(apart, "does not offer that part of the API")
 	remove()
 	cli.Write(estate).ExpectEmptyPlan()
@@ -104,16 +106,19 @@ func TestHostedRunsOwnTokenIsRecognised(t *testing.T) {
 	cli := env.ProcessCLI()
 	cli.Apply(estate)
 
-	cli.WriteFile(".terraform.d/credentials.tfrc.json", fmt.Sprintf(`{"credentials":{%q:{"token":%q}}}`, env.Hostname, env.Sandbox.NewToken(sandbox.RunToken)))
+	cli.WriteFile(".terraform.d/credentials.tfrc.json",
+		fmt.Sprintf(`{"credentials":{%q:{"token":%q}}}`, env.Hostname, env.Sandbox.NewToken(sandbox.RunToken)))
 	cli.Environment = append(cli.Environment, "HOME="+cli.Dir, "TFC_RUN_ID=run-1")
-	cli.Write(estate+providerBlock(env, map[string]string{"token": "null"})).TryApply("-refresh-only").Fails("credentials.tfrc.json", "run's own token", "TFE_TOKEN")
+	cli.Write(estate+providerBlock(env, map[string]string{"token": "null"})).TryApply("-refresh-only").
+		Fails("credentials.tfrc.json", "run's own token", "TFE_TOKEN")
 	acctest.Equal(t, "the number of resources in state", len(cli.State()), estateSize)
 }
 
 func TestChildrenLeaveStateWithTheirDeletedParents(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	// The provider has no organization here, so only the parents can vouch for their children.
-	config := strings.NewReplacer("{ name =", "{\n organization = \"sandbox\"\n name =", `" }`, "\"\n}", `name       = "down"`, "name = \"down\"\n organization = \"sandbox\"").
+	config := strings.NewReplacer("{ name =", "{\n organization = \"sandbox\"\n name =", `" }`, "\"\n}", `name       = "down"`,
+		"name = \"down\"\n organization = \"sandbox\"").
 		Replace(estate) + providerBlock(env, map[string]string{"organization": "null"})
 	cli := env.CLI()
 	cli.Apply(config)
@@ -188,13 +193,16 @@ func TestAnObjectNeverChangesOrganizationBySurprise(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	env.Sandbox.CreateOrganization("other")
 	workspace := func(organization string) string {
-		return "resource \"terraform_data\" \"gate\" {}\nresource \"hcptf_workspace\" \"up\" {\n name = \"up\"\n organization = " + organization + "\n}\n"
+		return "resource \"terraform_data\" \"gate\" {}\nresource \"hcptf_workspace\" \"up\" {\n name = \"up\"\n organization = " +
+			organization + "\n}\n"
 	}
 	cli := env.CLI()
-	cli.Write(workspace("null")+providerBlock(env, map[string]string{"organization": "null"})).Plan().Fails("No organization", "TFE_ORGANIZATION")
+	cli.Write(workspace("null")+providerBlock(env, map[string]string{"organization": "null"})).Plan().
+		Fails("No organization", "TFE_ORGANIZATION")
 	cli.Apply(workspace("null"))
 
-	cli.Write(workspace("null") + providerBlock(env, map[string]string{"organization": `"other"`})).Plan().Fails(`exists in "sandbox", but the provider's organization is "other"`)
+	cli.Write(workspace("null") + providerBlock(env, map[string]string{"organization": `"other"`})).Plan().
+		Fails(`exists in "sandbox", but the provider's organization is "other"`)
 	cli.Write(workspace("terraform_data.gate.id")).Plan("-replace=terraform_data.gate").Fails("organization is not known yet")
 	env.ExpectNoWrites(func() { cli.Apply(workspace(`"SANDBOX"`)) })
 }
@@ -217,7 +225,9 @@ func TestSettingsFromTheEnvironmentAndNoSecretInTraceLogs(t *testing.T) {
 	output := cli.Write(config).TryApply().OK().Raw
 	secrets := []string{env.Token, cli.Attribute("hcptf_agent_token.main", "token"), "-hush"}
 
-	env.Sandbox.Inject(sandbox.Fault{Method: "PATCH", Status: 422, Body: `{"errors":[{"detail":"rotated-hush is too weak for ` + env.Token + `"}]}`})
+	env.Sandbox.Inject(sandbox.Fault{
+		Method: "PATCH", Status: 422, Body: `{"errors":[{"detail":"rotated-hush is too weak for ` + env.Token + `"}]}`,
+	})
 	cli.Write(strings.Replace(config, "sensitive-hush", "rotated-hush", 1))
 	output += cli.TryApply().Fails(`\(sensitive\) is too weak`).Raw
 

@@ -73,13 +73,15 @@ func Attributes(suffix string) map[string]schema.Attribute {
 		"source": tfkit.RequiredString("Source of the module, as in a `module` block. The run fetches it, with the workspace's credentials. "+
 			"To follow a Git branch, use the `pinned_source` of `hcptf_git_revision`."+suffix, stringvalidator.LengthAtLeast(1)),
 		"version": tfkit.OptionalString("Version constraint of a registry module. Defaults to the newest at the time of each run." + suffix),
-		"name":    tfkit.OptionalString("Name of the `module` block. Defaults to `this`. A new name moves the resources to it."+suffix, identifier),
+		"name": tfkit.OptionalString("Name of the `module` block. Defaults to `this`. A new name moves the resources to it."+suffix,
+			identifier),
 		"inputs": schema.DynamicAttribute{
 			Optional: true, Validators: []validator.Dynamic{runkit.NamedValues()},
 			MarkdownDescription: "The module's variables, as an object of any types. They are stored in state and in the uploaded code, " +
 				"so pass secrets through `workspace_variables`. Defaults to none." + suffix,
 		},
-		"workspace_variables": names("Terraform variables of the workspace to pass to the module under the same names. They are marked sensitive, " +
+		"workspace_variables": names("Terraform variables of the workspace to pass to the module under the same names. " +
+			"They are marked sensitive, " +
 			"and so is every output that derives from them. To run when a value changes, put its `value_id` in `triggers`."),
 		"output_names":           names("Outputs of the module to return in `outputs`."),
 		"sensitive_output_names": names("Outputs of the module to return in `sensitive_outputs`."),

@@ -34,7 +34,9 @@ func roundTrip(t rapid.TB, value cty.Value) cty.Value {
 }
 
 func FuzzTextStaysText(f *testing.F) {
-	for _, text := range []string{"", "for", `${file("x")}`, "$${x}", "$$${x}", "%{if true}", "%%{", "\"\n}\nb = \"", `\`, "\r\x00\u2028\uFEFF", "東京🙂", "<<EOT"} {
+	for _, text := range []string{
+		"", "for", `${file("x")}`, "$${x}", "$$${x}", "%{if true}", "%%{", "\"\n}\nb = \"", `\`, "\r\x00\u2028\uFEFF", "東京🙂", "<<EOT",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -15,7 +15,9 @@ import (
 
 // ListResults streams items as the results of a query, and stops reading them at its limit.
 // fill maps one item onto a model that holds defaults, and returns its name for display.
-func ListResults[T, M any](ctx context.Context, req list.ListRequest, objects string, items iter.Seq2[T, error], fill func(T, *M) string) iter.Seq[list.ListResult] {
+func ListResults[T, M any](
+	ctx context.Context, req list.ListRequest, objects string, items iter.Seq2[T, error], fill func(T, *M) string,
+) iter.Seq[list.ListResult] {
 	return func(yield func(list.ListResult) bool) {
 		var diags diag.Diagnostics
 		state := tfsdk.State{Schema: req.ResourceSchema}
@@ -61,7 +63,9 @@ func ListSchema(description string, filters map[string]schema.Attribute) schema.
 
 // LoadQuery decodes a configuration that embeds Query, and finds its organization. If that
 // fails, stream holds the errors.
-func LoadQuery[Q interface{ query() Query }](ctx context.Context, req list.ListRequest, stream *list.ListResultsStream, provider OrganizationDefault) (config Q, organization string, ok bool) {
+func LoadQuery[Q interface{ query() Query }](
+	ctx context.Context, req list.ListRequest, stream *list.ListResultsStream, provider OrganizationDefault,
+) (config Q, organization string, ok bool) {
 	var diags diag.Diagnostics
 	ok = true
 	if !req.Config.Raw.IsNull() {

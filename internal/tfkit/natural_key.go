@@ -69,7 +69,9 @@ func orID(name, id string) string {
 
 // Plan enters the plan in the ledger, and warns if it looks like a move. Call it from
 // ModifyPlan, after PlanOrganization. It reports whether the plan deletes the object for good.
-func (k NaturalKey) Plan(ctx context.Context, op Operation, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) (deletes bool) {
+func (k NaturalKey) Plan(
+	ctx context.Context, op Operation, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+) (deletes bool) {
 	switch {
 	case req.Plan.Raw.IsNull():
 		return k.subject(req.State.Raw).PlanDelete(ctx, op, resp)

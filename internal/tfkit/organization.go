@@ -51,7 +51,8 @@ func PlanOrganization(req resource.ModifyPlanRequest, resp *resource.ModifyPlanR
 	case stored != "" && fallback != "" && !strings.EqualFold(stored, fallback):
 		resp.Diagnostics.AddAttributeError(at, "The object is in another organization", fmt.Sprintf(
 			"This object exists in %q, but the provider's organization is %q. To keep it, set organization = %q on the resource "+
-				"or correct the provider. To delete it there and create it anew, set organization = %q on the resource.", stored, fallback, stored, fallback))
+				"or correct the provider. To delete it there and create it anew, set organization = %q on the resource.", stored, fallback, stored,
+			fallback))
 	case stored != "":
 		planOrganization(resp, stored)
 	case fallback != "":

@@ -70,7 +70,8 @@ func linkSubject(typeName, owner, owners, member, members, relationship string) 
 	return subject{
 		Type: typeName,
 		Setup: func(env *acctest.Env) string {
-			return locals(env, "owner", owners) + locals(env, "member", members) + locals(env, "own_owner", owners) + locals(env, "own_member", members)
+			return locals(env, "owner", owners) + locals(env, "member", members) + locals(env, "own_owner", owners) +
+				locals(env, "own_member", members)
 		},
 		Base: map[string]string{owner: "local.own_owner_a", member: "local.own_member_a"},
 		Observe: func(env *acctest.Env, state acctest.Object) acctest.Object {
@@ -114,7 +115,8 @@ var _ = register(
 		permissionCases(args, "team-workspaces", "permissions", "attributes", withWorkspacePermissions("workspace_locking"))
 	}),
 	grantSubject("hcptf_team_project_access", "team-projects", "project", func(args map[string]argument) {
-		permissionCases(args, "team-projects", "workspace_access", "attributes.workspace-access", withWorkspacePermissions("locking", "create", "delete", "move"))
+		permissionCases(args, "team-projects", "workspace_access", "attributes.workspace-access",
+			withWorkspacePermissions("locking", "create", "delete", "move"))
 		permissionCases(args, "team-projects", "project_access", "attributes.project-access", map[string][2]string{
 			"settings": {`"read"`, `"update"`}, "teams": {`"none"`, `"manage"`}, "variable_sets": {`"none"`, `"write"`},
 		})

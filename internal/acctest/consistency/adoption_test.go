@@ -20,7 +20,8 @@ func TestEveryNaturalKeyIsHandedOverAndAdopted(t *testing.T) {
 			env := acctest.NewSandbox(t)
 			shared, cli := s.Setup(env), env.CLI()
 			labelled := func(label string) string {
-				return shared + strings.ReplaceAll(fmt.Sprintf("%s\nresource %q %q {\n%s}\n", s.Each, s.Type, label, renderArguments(s.Base)), "$N", "adopt_existing")
+				return shared + strings.ReplaceAll(fmt.Sprintf("%s\nresource %q %q {\n%s}\n", s.Each, s.Type, label, renderArguments(s.Base)), "$N",
+					"adopt_existing")
 			}
 			cli.Write(labelled("a")).TryApply().OK()
 			id := cli.ID(s.Type + ".a")

@@ -27,7 +27,8 @@ func checkModuleRuns(env *acctest.Env, change transition) {
 
 	runs := env.API.List("workspaces/" + change.After.Text("workspace_id") + "/runs")
 	acctest.Equal(env.T, where+"the newest run", runs[0].ID(), change.After.Text("run_id"))
-	acctest.Equal(env.T, where+"its code", runs[0].Text("relationships.configuration-version.data.id"), change.After.Text("configuration_version_id"))
+	acctest.Equal(env.T, where+"its code", runs[0].Text("relationships.configuration-version.data.id"),
+		change.After.Text("configuration_version_id"))
 	if changed && change.Before.Text("workspace_id") == change.After.Text("workspace_id") {
 		acctest.Equal(env.T, where+"the run before it", runs[1].ID(), change.Before.Text("run_id"))
 	}
@@ -37,7 +38,9 @@ func checkModuleRuns(env *acctest.Env, change transition) {
 var _ = register(subject{
 	Type: "hcptf_module",
 	Setup: func(env *acctest.Env) string {
-		env.Sandbox.ScriptAllRuns(sandbox.RunScript{Outputs: map[string]sandbox.Output{"a": {Value: `["x"]`}, "c": {Value: "1", Sensitive: true}}})
+		env.Sandbox.ScriptAllRuns(sandbox.RunScript{
+			Outputs: map[string]sandbox.Output{"a": {Value: `["x"]`}, "c": {Value: "1", Sensitive: true}},
+		})
 		return locals(env, "workspace", "workspaces") + approvals(env.API.CreateWorkspace("approved"))
 	},
 	Each:        `resource "hcptf_workspace" "$N" { name = "$N" }`,

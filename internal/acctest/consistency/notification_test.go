@@ -30,11 +30,14 @@ var _ = register(subject{
 		"adopt_existing":   clientSide("true", "false"),
 		"enabled":          switchCase("enabled", false),
 		"triggers":         {A: `["run:errored"]`, B: `["run:created", "assessment:drifted"]`, Empty: "[]", Field: "attributes.triggers"},
-		"email_addresses":  {A: `["a@example.com"]`, B: `["c@example.com", "b@example.com"]`, Empty: "[]", With: byEmail, Field: "attributes.email-addresses"},
-		"email_user_ids":   {A: "[local.user_a]", B: "[local.user_b, local.user_a]", Empty: "[]", With: byEmail, Field: "relationships.users"},
-		"url":              {A: `"${local.hook}/one"`, B: `"${local.hook}/two?x=1"`, Required: true, Field: "attributes.url"},
+		"email_addresses": {
+			A: `["a@example.com"]`, B: `["c@example.com", "b@example.com"]`, Empty: "[]", With: byEmail, Field: "attributes.email-addresses",
+		},
+		"email_user_ids": {A: "[local.user_a]", B: "[local.user_b, local.user_a]", Empty: "[]", With: byEmail, Field: "relationships.users"},
+		"url":            {A: `"${local.hook}/one"`, B: `"${local.hook}/two?x=1"`, Required: true, Field: "attributes.url"},
 		"url_wo": {
-			A: `"https://hooks.invalid/one"`, B: `"https://hooks.invalid/two"`, With: withoutURL, Together: map[string]string{"url_wo_version": "$V"},
+			A: `"https://hooks.invalid/one"`, B: `"https://hooks.invalid/two"`, With: withoutURL,
+			Together: map[string]string{"url_wo_version": "$V"},
 			Required: true, Field: "attributes.url", NoDrift: "a write-only URL is compared with nothing",
 		},
 		"url_wo_version": {

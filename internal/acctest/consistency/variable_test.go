@@ -33,7 +33,8 @@ func variableSubject(variant string, base map[string]string, args map[string]arg
 			return locals(env, "workspace", "workspaces") + locals(env, "set", "varsets")
 		},
 		Check: func(env *acctest.Env, change transition) {
-			acctest.Equal(env.T, change.Step+", "+change.Instance+": version_id", change.After.Text("version_id"), change.Server.Text("attributes.version-id"))
+			acctest.Equal(env.T, change.Step+", "+change.Instance+": version_id", change.After.Text("version_id"),
+				change.Server.Text("attributes.version-id"))
 			checkValueID(env, change)
 		},
 	}

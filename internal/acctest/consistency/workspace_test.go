@@ -38,7 +38,9 @@ func connectionCase(id, field, other string) argument {
 		A: id, B: id, Required: true, Field: "attributes.vcs-repo." + field,
 		With: map[string]string{"vcs_repo.identifier": `"acme/a"`},
 		Drift: func(env *acctest.Env, state acctest.Object) {
-			ids := map[string]string{"oauth-token-id": env.Sandbox.OAuthTokenID(), "github-app-installation-id": env.Sandbox.GitHubAppInstallationID()}
+			ids := map[string]string{
+				"oauth-token-id": env.Sandbox.OAuthTokenID(), "github-app-installation-id": env.Sandbox.GitHubAppInstallationID(),
+			}
 			env.API.Patch("workspaces/"+state.ID(), "workspaces", fmt.Sprintf(`{"vcs-repo":{%q:%q}}`, other, ids[other]))
 		},
 	}
@@ -55,7 +57,9 @@ func sourceCase(field, value string) argument {
 	return argument{A: value, B: value, Required: true, Field: "attributes." + field, NoDrift: "it cannot be changed"}
 }
 
-var executionFields = []string{"attributes.execution-mode", "attributes.setting-overwrites", "attributes.operations", "relationships.agent-pool"}
+var executionFields = []string{
+	"attributes.execution-mode", "attributes.setting-overwrites", "attributes.operations", "relationships.agent-pool",
+}
 
 var _ = register(subject{
 	Type: "hcptf_workspace",
@@ -91,9 +95,11 @@ var _ = register(subject{
 			},
 		},
 
-		"auto_apply":                    switchCase("auto-apply", false),
-		"auto_apply_run_trigger":        switchCase("auto-apply-run-trigger", false),
-		"allow_destroy_plan":            {A: "false", B: "true", Default: true, Field: "attributes.allow-destroy-plan", Also: []string{"attributes.actions"}},
+		"auto_apply":             switchCase("auto-apply", false),
+		"auto_apply_run_trigger": switchCase("auto-apply-run-trigger", false),
+		"allow_destroy_plan": {
+			A: "false", B: "true", Default: true, Field: "attributes.allow-destroy-plan", Also: []string{"attributes.actions"},
+		},
 		"speculative_enabled":           switchCase("speculative-enabled", true),
 		"assessments_enabled":           switchCase("assessments-enabled", false),
 		"structured_run_output_enabled": unmanagedSwitchCase("structured-run-output-enabled", ""),
@@ -124,10 +130,16 @@ var _ = register(subject{
 				return repo
 			},
 		},
-		"vcs_repo.identifier":                 repositoryCase(argument{A: `"acme/a"`, B: `"acme/b"`, Field: "attributes.vcs-repo.identifier", Also: repositoryFields}),
-		"vcs_repo.branch":                     repositoryCase(argument{A: `"main"`, B: `"release"`, Empty: `""`, Field: "attributes.vcs-repo.branch"}),
-		"vcs_repo.ingress_submodules":         repositoryCase(switchCase("vcs-repo.ingress-submodules", false)),
-		"vcs_repo.tags_regex":                 repositoryCase(argument{A: `"^v"`, B: `"\\d+$"`, Empty: `""`, Field: "attributes.vcs-repo.tags-regex", Also: repositoryFields}),
+		"vcs_repo.identifier": repositoryCase(argument{
+			A: `"acme/a"`, B: `"acme/b"`, Field: "attributes.vcs-repo.identifier", Also: repositoryFields,
+		}),
+		"vcs_repo.branch": repositoryCase(argument{
+			A: `"main"`, B: `"release"`, Empty: `""`, Field: "attributes.vcs-repo.branch",
+		}),
+		"vcs_repo.ingress_submodules": repositoryCase(switchCase("vcs-repo.ingress-submodules", false)),
+		"vcs_repo.tags_regex": repositoryCase(argument{
+			A: `"^v"`, B: `"\\d+$"`, Empty: `""`, Field: "attributes.vcs-repo.tags-regex", Also: repositoryFields,
+		}),
 		"vcs_repo.oauth_token_id":             connectionCase("local.oauth", "oauth-token-id", "github-app-installation-id"),
 		"vcs_repo.github_app_installation_id": connectionCase("local.app", "github-app-installation-id", "oauth-token-id"),
 
@@ -140,7 +152,9 @@ var _ = register(subject{
 			Field: "relationships.agent-pool", Also: executionFields,
 			Drift: patchWorkspace(`{"setting-overwrites":{"execution-mode":false,"agent-pool":false}}`),
 		},
-		"grant_agent_pool_access": {A: "true", B: "false", With: map[string]string{"execution_mode": `"agent"`, "agent_pool_id": "local.granting"}},
+		"grant_agent_pool_access": {
+			A: "true", B: "false", With: map[string]string{"execution_mode": `"agent"`, "agent_pool_id": "local.granting"},
+		},
 
 		"auto_destroy_at": {
 			A: `"2099-01-31T18:00:00Z"`, B: `"2098-06-01T00:00:00Z"`, Empty: `""`, Group: "destroy",

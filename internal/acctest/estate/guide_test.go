@@ -22,7 +22,8 @@ func snippet(t *testing.T, guide, file string) string {
 func TestGuideImportsWithAQuery(t *testing.T) {
 	acctest.RequireTerraform(t, "1.14")
 	env := acctest.NewSandbox(t)
-	env.API.Create("workspaces/"+env.API.CreateWorkspace("app")+"/vars", "vars", `{"key":"KEY","category":"env","sensitive":true,"value":"example"}`)
+	env.API.Create("workspaces/"+env.API.CreateWorkspace("app")+"/vars", "vars",
+		`{"key":"KEY","category":"env","sensitive":true,"value":"example"}`)
 	cli := env.CLI()
 	env.ExpectNoWrites(func() {
 		query(cli, snippet(t, "bulk-import", "estate.tfquery.hcl"), "-generate-config-out=generated.tf")

@@ -55,7 +55,8 @@ func expectBadImports(env *acctest.Env, typeName string, cases []badImport) {
 	for i, c := range cases {
 		fmt.Fprintf(&config, "import {\n  provider = hcptf\n  to = %s.bad%d\n  id = %q\n}\n", typeName, i, c.id)
 	}
-	errors := strings.Split(strings.Join(strings.Fields(env.CLI().Write(config.String()).Plan("-generate-config-out=generated.tf").Fails().Output), " "), "Error: ")
+	output := env.CLI().Write(config.String()).Plan("-generate-config-out=generated.tf").Fails().Output
+	errors := strings.Split(strings.Join(strings.Fields(output), " "), "Error: ")
 	for _, c := range cases {
 		if !slices.ContainsFunc(errors, regexp.MustCompile(regexp.QuoteMeta(`"`+c.id+`"`)+".*"+c.want).MatchString) {
 			t.Errorf("no error about %s matches %q:\n%s", c.id, c.want, strings.Join(errors, "\n"))

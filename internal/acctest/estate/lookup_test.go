@@ -46,7 +46,8 @@ func TestLookupsReadEveryPageAndMatchExactly(t *testing.T) {
 
 	cli.Write(`
 		data "hcptf_workspace" "near" { name = "we" }
-		data "hcptf_agent_pool" "near" { name = "we" }`).Plan().Fails(`find workspace "we" in organization sandbox`, `find agent pool "we" in organization sandbox`)
+		data "hcptf_agent_pool" "near" { name = "we" }`).
+		Plan().Fails(`find workspace "we" in organization sandbox`, `find agent pool "we" in organization sandbox`)
 	cli.Write(`data "hcptf_workspaces" "inner" { name = "a*web" }`).Plan().Fails(`have \* only at its ends`)
 }
 
@@ -66,12 +67,17 @@ func TestLookupsShowWhatAnObjectHasAndInherits(t *testing.T) {
 	onlyAgent := fmt.Sprintf("[%q]", id("tfe_workspace.agent"))
 	for address, attributes := range map[string]map[string]string{
 		`hcptf_workspace.named["tagged"]`: {
-			"project_id": id("tfe_project.full"), "tags": `{"env":"prod"}`, "effective_tags": `{"env":"prod","team":"payments"}`, "tag_names": `["app","eu:west"]`,
+			"project_id": id("tfe_project.full"), "tags": `{"env":"prod"}`, "effective_tags": `{"env":"prod","team":"payments"}`,
+			"tag_names": `["app","eu:west"]`,
 		},
 		`hcptf_workspace.named["inherits-agents"]`: {"execution_mode": "agent", "agent_pool_id": id("tfe_agent_pool.shared")},
 		`hcptf_workspace.named["regex"]`:           {"vcs_repo.identifier": "acme/network", "vcs_repo.tags_regex": `^v\d+$`},
-		"hcptf_workspace.ran":                      {"name": "vcs-apply", "organization": "sandbox", "current_run_id": id("tfe_workspace_run.apply")},
-		"hcptf_agent_pool.scoped":                  {"name": "scoped", "organization_scoped": "false", "allowed_workspace_ids": onlyAgent, "workspace_ids": onlyAgent},
+		"hcptf_workspace.ran": {
+			"name": "vcs-apply", "organization": "sandbox", "current_run_id": id("tfe_workspace_run.apply"),
+		},
+		"hcptf_agent_pool.scoped": {
+			"name": "scoped", "organization_scoped": "false", "allowed_workspace_ids": onlyAgent, "workspace_ids": onlyAgent,
+		},
 	} {
 		for name, want := range attributes {
 			acctest.Equal(t, name+" of "+address, cli.Attribute("data."+address, name), want)

@@ -63,7 +63,8 @@ func expectQueries(env *acctest.Env, typeName string, cases []queryCase) {
 	check := func(server string) {
 		found := query(env.CLI(), blocks)
 		for i, c := range cases {
-			acctest.Equal(t, fmt.Sprintf("on %s, the list of %s with {%s}", server, typeName, c.arguments), strings.Join(found[fmt.Sprint("case", i)], " "), c.want)
+			acctest.Equal(t, fmt.Sprintf("on %s, the list of %s with {%s}", server, typeName, c.arguments),
+				strings.Join(found[fmt.Sprint("case", i)], " "), c.want)
 		}
 	}
 	check("a server that filters")

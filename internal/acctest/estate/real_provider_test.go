@@ -24,8 +24,10 @@ func realProviderCLI(env *acctest.Env) *acctest.CLI {
 		env.T.Skip("set TFE_PROVIDER to the path of a hashicorp/tfe binary")
 	}
 	cli := env.CLI()
-	cli.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", tfeOnTerraform, filepath.Dir(binary)))
-	cli.Environment = append(cli.Environment, "TF_CLI_CONFIG_FILE="+filepath.Join(cli.Dir, "cli.tfrc"), "HOME="+env.T.TempDir(), "SSL_CERT_FILE="+env.CACertFile,
+	cli.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", tfeOnTerraform,
+		filepath.Dir(binary)))
+	cli.Environment = append(cli.Environment, "TF_CLI_CONFIG_FILE="+filepath.Join(cli.Dir, "cli.tfrc"), "HOME="+env.T.TempDir(),
+		"SSL_CERT_FILE="+env.CACertFile,
 		"TFE_HOSTNAME="+env.Hostname, "TFE_TOKEN="+env.Token, "TFE_ORGANIZATION="+env.Organization)
 	return cli
 }

@@ -52,7 +52,8 @@ func TestAccImportingAVariableKeepsItsValue(t *testing.T) {
 		}`, workspace, plain))
 	for _, variable := range env.API.List(variables) {
 		if variable.ID() == plain {
-			acctest.Equal(t, "the variable", variable.Text("attributes.description")+": "+variable.Text("attributes.value"), "Where to run: eu-west-1")
+			acctest.Equal(t, "the variable", variable.Text("attributes.description")+": "+variable.Text("attributes.value"),
+				"Where to run: eu-west-1")
 		}
 	}
 }

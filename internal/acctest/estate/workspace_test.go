@@ -44,7 +44,9 @@ func TestImportsEveryFormOfWorkspace(t *testing.T) {
 func TestImportsWorkspacesFromAnOlderServer(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	objects := existing(env)
-	env.Sandbox.SetQuirks(sandbox.Quirks{NoSettingOverwrites: true, RefuseTagInclude: true, MirrorFlatTags: true, IncludeVars: sandbox.IncludeRefused})
+	env.Sandbox.SetQuirks(sandbox.Quirks{
+		NoSettingOverwrites: true, RefuseTagInclude: true, MirrorFlatTags: true, IncludeVars: sandbox.IncludeRefused,
+	})
 	expectGenerated(t, env.ExpectImport("hcptf_workspace", idsOf(objects, "tfe_workspace")...), `name = "agent"`, `execution_mode = "agent"`)
 }
 

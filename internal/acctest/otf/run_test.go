@@ -70,9 +70,10 @@ func TestLostReplyStartsOneRunThoughNoMessageIsKept(t *testing.T) {
 func TestFailedCreateDoesNotTakeAnotherRunForItsOwn(t *testing.T) {
 	env := newOTF(t)
 	id := env.RunnableWorkspace("app")
-	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPost, Path: "/runs$", Times: 1, Status: http.StatusBadGateway, Hook: func(*http.Request) {
-		env.API.QueueRun(id, `{"auto-apply":true}`)
-	}})
+	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPost, Path: "/runs$", Times: 1, Status: http.StatusBadGateway,
+		Hook: func(*http.Request) {
+			env.API.QueueRun(id, `{"auto-apply":true}`)
+		}})
 	result := mustRun(env, runner.Request{WorkspaceID: id})
 	env.API.ExpectRuns(id, "applied", "applied")
 	acctest.Equal(t, "the run", result.ID, env.API.Runs(id)[1].ID())
@@ -139,7 +140,9 @@ func TestManualLockIsReportedThoughItsHolderIsNot(t *testing.T) {
 }
 
 func TestFailureIsShownOnce(t *testing.T) {
-	env := newOTF(t, sandbox.RunScript{FailPlan: true, PlanLog: "Error: No quota\n\nAsk for more.\nError: executing plan: exit status 1: Error: No quota Ask for more.\n"})
+	env := newOTF(t, sandbox.RunScript{
+		FailPlan: true, PlanLog: "Error: No quota\n\nAsk for more.\nError: executing plan: exit status 1: Error: No quota Ask for more.\n",
+	})
 	_, err := run(env, runner.Request{WorkspaceID: env.RunnableWorkspace("app")})
 	expectError(t, err, "Ask for more.")
 	acctest.Equal(t, "mentions of the error", strings.Count(err.Error(), "No quota"), 1)

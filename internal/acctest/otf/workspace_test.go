@@ -19,7 +19,8 @@ func workspace(arguments string) string {
 func TestUnsetExecutionModeIsTheOrganizations(t *testing.T) {
 	env := newOTF(t)
 	pool := env.API.Create(env.API.In("agent-pools"), "agent-pools", `{"name":"default"}`).ID()
-	env.API.Patch("organizations/"+env.Organization, "organizations", fmt.Sprintf(`{"default-execution-mode":"agent","default-agent-pool-id":%q}`, pool))
+	env.API.Patch("organizations/"+env.Organization, "organizations",
+		fmt.Sprintf(`{"default-execution-mode":"agent","default-agent-pool-id":%q}`, pool))
 	path := "workspaces/" + env.API.Create(env.API.In("workspaces"), "workspaces", `{"name":"app","execution-mode":"local"}`).ID()
 	byDefault := map[string]string{"attributes.execution-mode": "agent", "attributes.agent-pool-id": pool}
 
@@ -53,11 +54,14 @@ func TestGrantSurvivesTheDeletionOfAnotherListedWorkspace(t *testing.T) {
 	leaving, joining, client := env.API.CreateWorkspace("leaving"), env.API.CreateWorkspace("joining"), env.Client()
 	acctest.Equal(t, "the first grant's error", client.AgentPools().SetAccess(t.Context(), pool, leaving, true), nil)
 
-	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPatch, Path: pool, Times: 1, Status: http.StatusInternalServerError, Hook: func(*http.Request) {
-		env.API.Delete("workspaces/" + leaving)
-	}})
+	env.Sandbox.Inject(sandbox.Fault{Method: http.MethodPatch, Path: pool, Times: 1, Status: http.StatusInternalServerError,
+		Hook: func(*http.Request) {
+			env.API.Delete("workspaces/" + leaving)
+		}})
 	acctest.Equal(t, "the second grant's error", client.AgentPools().SetAccess(t.Context(), pool, joining, true), nil)
-	env.API.Expect("agent-pools/"+pool, map[string]string{"relationships.allowed-workspaces.data": fmt.Sprintf(`[{"id":%q,"type":"workspaces"}]`, joining)})
+	env.API.Expect("agent-pools/"+pool, map[string]string{
+		"relationships.allowed-workspaces.data": fmt.Sprintf(`[{"id":%q,"type":"workspaces"}]`, joining),
+	})
 }
 
 func TestWorkspaceIsImportedByItsPage(t *testing.T) {

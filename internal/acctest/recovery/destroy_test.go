@@ -17,7 +17,8 @@ func stackWith(teardown bool, policy string) string {
 		block("hcptf_configuration_version", "code", workspace, `files = { "main.tf" = "" }`)
 	before := "depends_on = [hcptf_variable.size, hcptf_configuration_version.code]"
 	if teardown {
-		return config + block("hcptf_teardown", "stack", workspace, before) + block("hcptf_run", "stack", workspace, "depends_on = [hcptf_teardown.stack]")
+		return config + block("hcptf_teardown", "stack", workspace, before) +
+			block("hcptf_run", "stack", workspace, "depends_on = [hcptf_teardown.stack]")
 	}
 	return config + block("hcptf_run", "stack", workspace, before)
 }
@@ -61,5 +62,6 @@ func TestA404ThatNothingProvesIsAWarning(t *testing.T) {
 
 	cli.Plan("-destroy", "-out=saved").OK()
 	f.Sandbox.Inject(sandbox.Fault{Path: workspace, Status: http.StatusNotFound})
-	cli.TryApply("saved").OK().Says(doubt, "so this hcptf_teardown leaves state", "so variable .* leaves state", "so workspace .* leaves state")
+	cli.TryApply("saved").OK().Says(doubt, "so this hcptf_teardown leaves state", "so variable .* leaves state",
+		"so workspace .* leaves state")
 }

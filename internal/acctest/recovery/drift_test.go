@@ -133,12 +133,14 @@ func TestAFleetOfRecordsRefreshesFromTheWorkspaceList(t *testing.T) {
 	code := env.UploadCode(env.API.CreateWorkspace("code"), "# any")
 	count := fmt.Sprint("count = ", size)
 	cli := env.CLI().Write(block("hcptf_workspace", "all", count, `name = "app${count.index}"`) +
-		block("hcptf_run", "all", count, "workspace_id = hcptf_workspace.all[count.index].id", fmt.Sprintf("configuration_version_id = %q", code)))
+		block("hcptf_run", "all", count, "workspace_id = hcptf_workspace.all[count.index].id",
+			fmt.Sprintf("configuration_version_id = %q", code)))
 	cli.TryApply("-parallelism=30").OK()
 	// A later run of the same code, as from a trigger, costs nothing more.
 	for _, w := range env.API.List(env.API.In("workspaces"))[1:50] {
 		env.API.Do(http.MethodPost, "runs", fmt.Sprintf(`{"data":{"type":"runs","attributes":{"auto-apply":true},"relationships":{
-			"workspace":{"data":{"type":"workspaces","id":%q}},"configuration-version":{"data":{"type":"configuration-versions","id":%q}}}}}`, w.ID(), code))
+			"workspace":{"data":{"type":"workspaces","id":%q}},"configuration-version":{"data":{"type":"configuration-versions","id":%q}}}}}`,
+			w.ID(), code))
 		env.API.AwaitRun(w.ID(), "applied")
 	}
 	env.Sandbox.ResetRequests()

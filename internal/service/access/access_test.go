@@ -36,7 +36,8 @@ func (to targets) config(onWorkspace, onProject string) string {
 
 func grantOutside(env *acctest.Env, target, targetID, teamID, attributes string) string {
 	return env.API.Do(http.MethodPost, "team-"+target+"s", fmt.Sprintf(
-		`{"data":{"type":"team-%[1]ss","attributes":%[4]s,"relationships":{"team":{"data":{"type":"teams","id":%[3]q}},%[1]q:{"data":{"type":"%[1]ss","id":%[2]q}}}}}`,
+		`{"data":{"type":"team-%[1]ss","attributes":%[4]s,`+
+			`"relationships":{"team":{"data":{"type":"teams","id":%[3]q}},%[1]q:{"data":{"type":"%[1]ss","id":%[2]q}}}}}`,
 		target, targetID, teamID, attributes)).ID()
 }
 
@@ -45,7 +46,8 @@ func TestAccLeavingAFixedLevelKeepsNoneOfItsPermissions(t *testing.T) {
 	to := newTargets(env, "app")
 	onServer := func(workspace, project map[string]string) resource.TestCheckFunc {
 		return resource.ComposeTestCheckFunc(
-			env.OnServer("hcptf_team_access.test", "team-workspaces", workspace), env.OnServer("hcptf_team_project_access.test", "team-projects", project))
+			env.OnServer("hcptf_team_access.test", "team-workspaces", workspace),
+			env.OnServer("hcptf_team_project_access.test", "team-projects", project))
 	}
 	env.Test(
 		resource.TestStep{
@@ -60,8 +62,13 @@ func TestAccLeavingAFixedLevelKeepsNoneOfItsPermissions(t *testing.T) {
 		resource.TestStep{
 			Config: to.config(`permissions = { runs = "plan" }`, "access = \"custom\"\n workspace_access = { locking = true }"),
 			Check: onServer(
-				map[string]string{"attributes.access": "custom", "attributes.runs": "plan", "attributes.state-versions": "none", "attributes.run-tasks": "false"},
-				map[string]string{"attributes.workspace-access.locking": "true", "attributes.workspace-access.delete": "false", "attributes.project-access.teams": "none"}),
+				map[string]string{
+					"attributes.access": "custom", "attributes.runs": "plan", "attributes.state-versions": "none", "attributes.run-tasks": "false",
+				},
+				map[string]string{
+					"attributes.workspace-access.locking": "true", "attributes.workspace-access.delete": "false",
+					"attributes.project-access.teams": "none",
+				}),
 		},
 	)
 }
@@ -104,7 +111,9 @@ func TestInvalidAccess(t *testing.T) {
 		ids + "access = \"admin\"\n permissions = { runs = \"read\" }": `The level "admin" fixes this at "apply"`,
 		ids + "access = \"read\"\n permissions = { run_tasks = true }": `The level "read" fixes this at false`,
 	})
-	env.ExpectInvalid("hcptf_remote_state_consumer", map[string]string{"workspace_id = \"ws-1\"\n consumer_id = \"ws-1\"": "must differ from workspace_id"})
+	env.ExpectInvalid("hcptf_remote_state_consumer", map[string]string{
+		"workspace_id = \"ws-1\"\n consumer_id = \"ws-1\"": "must differ from workspace_id",
+	})
 	env.ExpectBadImport("hcptf_team_access", "app/ops", "tws-ID ORGANIZATION/WORKSPACE/tws-ID ORGANIZATION/WORKSPACE/TEAM")
 }
 

@@ -65,7 +65,8 @@ func (m grant) planPermission(g group, p permission, prior grant, diags *diag.Di
 	if level != custom && word != "" && implied != "" && word != implied {
 		at := path.Root(g.name).AtName(p.name)
 		diags.AddAttributeError(at, fmt.Sprintf("Invalid %s", at), fmt.Sprintf(
-			`The level %q fixes this at %s, but it is %s. Set access = "custom" to choose it, or remove %s.`, level, p.value(implied), configured, g.name))
+			`The level %q fixes this at %s, but it is %s. Set access = "custom" to choose it, or remove %s.`, level, p.value(implied), configured,
+			g.name))
 	}
 	return configured
 }

@@ -96,7 +96,8 @@ func (r *grantResource) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	r.key().Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := r.load(ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "remove", state.label(), r.Client.TeamAccesses().Delete(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "remove", state.label(),
+				r.Client.TeamAccesses().Delete(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }

@@ -37,8 +37,9 @@ func (r *grantResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 		attributes[g.name] = g.attribute()
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "One team's access to a " + r.target + ", at a fixed level or with custom permissions. Other teams' access is left alone.",
-		Attributes:          attributes,
+		MarkdownDescription: "One team's access to a " + r.target +
+			", at a fixed level or with custom permissions. Other teams' access is left alone.",
+		Attributes: attributes,
 	}
 }
 

@@ -37,7 +37,8 @@ func (d *teamDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	}
 	if team, ok := tfkit.Find(ctx, m.Lookup, "team", d.Client, &resp.Diagnostics, d.Client.Teams().Get, d.Client.Teams().ByName); ok {
 		m.Found(team.ID, team.Name, team.Organization)
-		m.Visibility, m.SSOTeamID, m.UserCount = types.StringValue(team.Visibility), types.StringValue(team.SSOTeamID), types.Int64Value(team.UserCount)
+		m.Visibility, m.SSOTeamID, m.UserCount = types.StringValue(team.Visibility), types.StringValue(team.SSOTeamID),
+			types.Int64Value(team.UserCount)
 		tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
 	}
 }

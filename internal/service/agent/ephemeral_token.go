@@ -41,7 +41,9 @@ func (*ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "An agent token that never enters a plan or state. Every plan and every apply that uses it makes a new one.",
 		Attributes: map[string]schema.Attribute{
-			"agent_pool_id": schema.StringAttribute{Required: true, MarkdownDescription: "ID of the pool.", Validators: []validator.String{tfkit.ID("apool-")}},
+			"agent_pool_id": schema.StringAttribute{
+				Required: true, MarkdownDescription: "ID of the pool.", Validators: []validator.String{tfkit.ID("apool-")},
+			},
 			"description": schema.StringAttribute{
 				Required: true, MarkdownDescription: "What the token is for.", Validators: []validator.String{stringvalidator.LengthAtLeast(1)},
 			},

@@ -40,9 +40,11 @@ func (m exclusiveModel) label() string {
 
 func (*exclusiveResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Revokes the tokens of an agent pool that are not in `token_ids`. The plan warns of each; a token that appears after " +
+		MarkdownDescription: "Revokes the tokens of an agent pool that are not in `token_ids`. " +
+			"The plan warns of each; a token that appears after " +
 			"the plan is left for the next one. Use one for a pool. Destroying it revokes nothing.\n\n" +
-			"The plan that creates it notes the tokens it warned of in the `.terraform` directory. If that plan is applied where the note is missing, " +
+			"The plan that creates it notes the tokens it warned of in the `.terraform` directory. " +
+			"If that plan is applied where the note is missing, " +
 			"nothing is revoked until the next apply. Importing the resource instead needs no note.",
 		Attributes: map[string]schema.Attribute{
 			"id":            tfkit.StableString("ID of the pool."),
@@ -119,7 +121,8 @@ func (r *exclusiveResource) revokeOthers(ctx context.Context, plan exclusiveMode
 	// With a mistaken ID, going on could leave the pool's agents without any valid token.
 	if absent := without(kept, idsOf(tokens)); len(absent) > 0 {
 		diags.AddAttributeError(path.Root("token_ids"), "Cannot keep a token that the pool does not have",
-			fmt.Sprintf("The agent pool %s has no token %s, so nothing was revoked. Remove from token_ids what is revoked or belongs to another pool.",
+			fmt.Sprintf("The agent pool %s has no token %s, so nothing was revoked. "+
+				"Remove from token_ids what is revoked or belongs to another pool.",
 				poolID, strings.Join(absent, " or ")))
 		return false
 	}

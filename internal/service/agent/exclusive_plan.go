@@ -73,7 +73,8 @@ func (r *exclusiveResource) planTakeover(ctx context.Context, plan exclusiveMode
 	tokens, err := r.Client.AgentTokens().RefreshAll(ctx, poolID)
 	if api.IsGone(err) {
 		// An error would also stop a destroy, which begins with an ordinary plan.
-		diags.AddAttributeWarning(path.Root("agent_pool_id"), "The agent pool "+poolID+" does not exist", "Creating this resource will fail. Give it another pool, or remove it.")
+		diags.AddAttributeWarning(path.Root("agent_pool_id"), "The agent pool "+poolID+" does not exist",
+			"Creating this resource will fail. Give it another pool, or remove it.")
 		return
 	}
 	_, postponed := errors.AsType[*api.UnknownSettingsError](err)
@@ -89,7 +90,8 @@ func (r *exclusiveResource) planTakeover(ctx context.Context, plan exclusiveMode
 	r.warnOfRevocation(ctx, plan, announcement{poolID, noted}, diags)
 	if later = without(later, tfkit.Strings(plan.TokenIDs)); len(later) > 0 {
 		diags.AddAttributeWarning(path.Root("token_ids"), "Tokens of agent pool "+poolID+" will be left alone for now",
-			"These tokens are not in token_ids. They are newer than an earlier plan that could still be applied, or this plan could not note them in "+
+			"These tokens are not in token_ids. They are newer than an earlier plan that could still be applied, "+
+				"or this plan could not note them in "+
 				notesDir()+". The next plan after this apply will revoke them:"+listTokens(later, tokens))
 	}
 }

@@ -190,7 +190,8 @@ func TestExclusiveIgnoresTheOperationsOwnEphemeralToken(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	pool := env.NewPool("pool")
 	// The dependency keeps the token open while the pool is read.
-	config := ephemeralToken(pool, "") + strings.Replace(keeping(pool), "token_ids", "depends_on = [ephemeral.hcptf_agent_token.test]\ntoken_ids", 1)
+	config := ephemeralToken(pool, "") + strings.Replace(keeping(pool), "token_ids",
+		"depends_on = [ephemeral.hcptf_agent_token.test]\ntoken_ids", 1)
 	if output := env.CLI().Apply(config).Output; strings.Contains(output, "Warning") {
 		t.Errorf("expected no warning, got:\n%s", output)
 	}

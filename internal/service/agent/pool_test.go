@@ -10,9 +10,11 @@ import (
 func TestAccAgentPoolAdoptionAndDeletion(t *testing.T) {
 	env := acctest.New(t)
 	id := env.API.Create(env.API.In("agent-pools"), "agent-pools", fmt.Sprintf(`{"name":%q}`, env.Name("pool"))).ID()
-	user := env.API.Create(env.API.In("workspaces"), "workspaces", fmt.Sprintf(`{"name":%q,"execution-mode":"agent","agent-pool-id":%q}`, env.Name("user"), id)).ID()
+	user := env.API.Create(env.API.In("workspaces"), "workspaces",
+		fmt.Sprintf(`{"name":%q,"execution-mode":"agent","agent-pool-id":%q}`, env.Name("user"), id)).ID()
 	config := func(arguments string) string {
-		return fmt.Sprintf("resource \"hcptf_agent_pool\" \"test\" {\nname = \"@@pool\"\norganization_scoped = false\nallowed_workspace_ids = [%q]\n%s\n}\n", user, arguments)
+		return fmt.Sprintf("resource \"hcptf_agent_pool\" \"test\" {\nname = \"@@pool\"\norganization_scoped = false\nallowed_workspace_ids "+
+			"= [%q]\n%s\n}\n", user, arguments)
 	}
 	cli := env.CLI()
 	cli.Write(config("")).TryApply().Fails(`id = "` + id + `"`)

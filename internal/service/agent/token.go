@@ -52,7 +52,8 @@ func (*tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 			"description":   tfkit.Replacing(tfkit.RequiredString("What the token is for.", stringvalidator.LengthAtLeast(1))),
 			"revision": tfkit.OptionalString("Any text. Changing it replaces the resource, which rotates the token; with `create_before_destroy` " +
 				"a valid one exists throughout. The first value given to an imported or moved token replaces nothing. Defaults to none."),
-			"deletion_policy": tfkit.Choice("What destroying or replacing this resource does: `revoke` ends the token, and `retain` leaves it valid.",
+			"deletion_policy": tfkit.Choice("What destroying or replacing this resource does: `revoke` ends the token, "+
+				"and `retain` leaves it valid.",
 				"revoke", "retain"),
 			"token":      secret,
 			"created_at": tfkit.StableString("When the token was made, in RFC 3339 form."),
@@ -117,7 +118,9 @@ func (r *tokenResource) unusedDuplicates(ctx context.Context, plan tokenModel) (
 		return nil, nil
 	}
 	duplicates, err := r.Client.AgentTokens().WithDescription(ctx, plan.AgentPoolID.ValueString(), plan.Description.ValueString())
-	return idsOf(slices.DeleteFunc(duplicates, func(t *api.AgentToken) bool { return !t.LastUsedAt.IsZero() || r.Client.CreatedHere(t.ID) })), err
+	return idsOf(slices.DeleteFunc(duplicates, func(t *api.AgentToken) bool {
+		return !t.LastUsedAt.IsZero() || r.Client.CreatedHere(t.ID)
+	})), err
 }
 
 func (r *tokenResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -139,7 +142,8 @@ func (*tokenResource) Update(ctx context.Context, req resource.UpdateRequest, re
 func (r *tokenResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	tokenKey.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics); ok && state.DeletionPolicy.ValueString() != "retain" {
-			tfkit.Failed(&resp.Diagnostics, "revoke", state.label(), r.Client.AgentTokens().Revoke(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "revoke", state.label(),
+				r.Client.AgentTokens().Revoke(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }

@@ -31,7 +31,8 @@ func inFolder(cli *acctest.CLI) string {
 
 func upload(env *acctest.Env, workspaceID string, speculative bool) string {
 	env.T.Helper()
-	uploaded, err := runner.Upload(env.T.Context(), env.Client(), workspaceID, runner.Files(map[string]string{"main.tf": "# theirs"}), speculative)
+	uploaded, err := runner.Upload(env.T.Context(), env.Client(), workspaceID, runner.Files(map[string]string{"main.tf": "# theirs"}),
+		speculative)
 	if err != nil {
 		env.T.Fatal(err)
 	}
@@ -47,7 +48,9 @@ func TestAccConfigurationVersion(t *testing.T) {
 			PreConfig:        func() { acctest.WriteFiles(t, dir, files) },
 			Config:           config,
 			ConfigPlanChecks: resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{plancheck.ExpectResourceAction(address, action)}},
-			Check:            env.OnServer(address, "configuration-versions", map[string]string{"attributes.status": "uploaded", "attributes.auto-queue-runs": "false"}),
+			Check: env.OnServer(address, "configuration-versions", map[string]string{
+				"attributes.status": "uploaded", "attributes.auto-queue-runs": "false",
+			}),
 		}
 	}
 	env.Test(
@@ -112,7 +115,8 @@ func TestAccConfigurationVersionImport(t *testing.T) {
 
 	cli := env.CLI()
 	cli.WriteFile("code/main.tf", "# theirs")
-	cli.Apply(version(workspace, inFolder(cli)+`revision = "1"`) + fmt.Sprintf("import {\n  to = %s\n  id = \"%s/%s\"\n}\n", address, workspace, id)).
+	cli.Apply(version(workspace, inFolder(cli)+`revision = "1"`) +
+		fmt.Sprintf("import {\n  to = %s\n  id = \"%s/%s\"\n}\n", address, workspace, id)).
 		Says("not uploaded again").Planned(map[string]string{address: "update"})
 	acctest.Equal(t, "the ID", cli.ID(address), id)
 	cli.WriteFile("code/main.tf", "# edited")

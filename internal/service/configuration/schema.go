@@ -52,16 +52,16 @@ var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 func (*versionResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	const replaces = " Changing it replaces the resource."
 	resp.Schema = schema.Schema{
-		MarkdownDescription: fmt.Sprintf("Uploads code to a workspace and waits until runs can use it. It never queues a run; pass its `id` to `hcptf_run`. "+
-			"An upload may hold %d MiB and %d files, unless the server allows less.\n\n"+
+		MarkdownDescription: fmt.Sprintf("Uploads code to a workspace and waits until runs can use it. "+
+			"It never queues a run; pass its `id` to `hcptf_run`. An upload may hold %d MiB and %d files, unless the server allows less.\n\n"+
 			"Destroying it only forgets it, because the API cannot delete a version. One that the server has archived or purged stays in state "+
 			"with a warning, so that no run starts by surprise. An imported version is taken to hold the code that it is first given.",
 			runner.MaxUploadBytes>>20, runner.MaxUploadFiles),
 		Attributes: map[string]schema.Attribute{
 			"id":           tfkit.StableString("ID of the configuration version."),
 			"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace.", tfkit.ID("ws-"))),
-			"source_dir": tfkit.OptionalString("Folder to upload. Set exactly one of `source_dir` and `files`. Its `.terraformignore` is honoured, and "+
-				"`.git`, `.terraform`, state and saved plans [are left out](../guides/uploads.md). "+
+			"source_dir": tfkit.OptionalString("Folder to upload. Set exactly one of `source_dir` and `files`. "+
+				"Its `.terraformignore` is honoured, and `.git`, `.terraform`, state and saved plans [are left out](../guides/uploads.md). "+
 				"It must hold the workspace's `working_directory`. "+
 				"Editing a file plans a replacement; touching or re-cloning it does not. Defaults to none."+replaces,
 				stringvalidator.LengthAtLeast(1), stringvalidator.ConflictsWith(path.MatchRoot("files"))),
@@ -73,8 +73,8 @@ func (*versionResource) Schema(_ context.Context, _ resource.SchemaRequest, resp
 				Validators:          []validator.Map{mapvalidator.SizeAtLeast(1), mapvalidator.NoNullValues()},
 			},
 			"speculative": tfkit.Bool("Allow only plan-only runs, and leave the workspace's current code as it is."+replaces, false),
-			"revision": tfkit.OptionalString("Any text. Files that another resource writes into `source_dir` are not there to see during the plan, " +
-				"so tie this to that resource, such as to its content hash. Defaults to none." + replaces),
+			"revision": tfkit.OptionalString("Any text. Files that another resource writes into `source_dir` are not there to see " +
+				"during the plan, so tie this to that resource, such as to its content hash. Defaults to none." + replaces),
 			"expected_hash": schema.StringAttribute{
 				Optional: true, WriteOnly: true,
 				MarkdownDescription: "Refuse to upload code with any other `content_hash`. Take it from `hcptf_source`, and a saved plan " +

@@ -45,17 +45,22 @@ func (*dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 		MarkdownDescription: "How many agents the unfinished runs of a pool can use right now. Each read takes one of the 30 run list requests " +
 			"that the API allows a minute. To scale continuously, use the `collect` command, which counts in the same way.",
 		Attributes: map[string]schema.Attribute{
-			"agent_pool_id": schema.StringAttribute{Required: true, MarkdownDescription: "ID of the pool.", Validators: []validator.String{tfkit.ID("apool-")}},
+			"agent_pool_id": schema.StringAttribute{
+				Required: true, MarkdownDescription: "ID of the pool.", Validators: []validator.String{tfkit.ID("apool-")},
+			},
 			"workspaces": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType,
-				MarkdownDescription: "Count only these workspaces: IDs, or names with an optional `*` at either end. Defaults to all that use the pool.",
-				Validators:          tfkit.SetOf(tfkit.Rule("not be blank, and have * only at its ends", api.IsWildcard)),
+				MarkdownDescription: "Count only these workspaces: IDs, or names with an optional `*` at either end. " +
+					"Defaults to all that use the pool.",
+				Validators: tfkit.SetOf(tfkit.Rule("not be blank, and have * only at its ends", api.IsWildcard)),
 			},
-			"min_agents":     bound("Least value of `desired_agents`. Defaults to `0`."),
-			"max_agents":     bound("Greatest value of `desired_agents`. Defaults to no limit."),
-			"runs_by_status": tfkit.Result(types.MapType{ElemType: types.Int64Type}, "Number of unfinished runs in each status. A status without runs is there, as `0`."),
-			"required_agents": tfkit.Result(types.Int64Type, "One for each workspace with an ordinary run that needs an agent, and one for each plan-only run. "+
-				"Runs that wait for a person, and those queued behind them, count for nothing."),
+			"min_agents": bound("Least value of `desired_agents`. Defaults to `0`."),
+			"max_agents": bound("Greatest value of `desired_agents`. Defaults to no limit."),
+			"runs_by_status": tfkit.Result(types.MapType{ElemType: types.Int64Type},
+				"Number of unfinished runs in each status. A status without runs is there, as `0`."),
+			"required_agents": tfkit.Result(types.Int64Type,
+				"One for each workspace with an ordinary run that needs an agent, and one for each plan-only run. "+
+					"Runs that wait for a person, and those queued behind them, count for nothing."),
 			"desired_agents": tfkit.Result(types.Int64Type, "`required_agents`, brought within `min_agents` and `max_agents`."),
 		},
 	}

@@ -48,7 +48,8 @@ func TestDemandFailsRatherThanReadsZero(t *testing.T) {
 	env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{OTF: true}))
 	pool := env.NewPool("pool")
 	cli := env.CLI()
-	cli.Write(demandOf("crossed", pool.ID, "min_agents = 3\nmax_agents = 2")+demandOf("negative", pool.ID, "min_agents = -1")+demandOf("named", "pool", "")).
+	cli.Write(demandOf("crossed", pool.ID, "min_agents = 3\nmax_agents = 2")+demandOf("negative", pool.ID, "min_agents = -1")+
+		demandOf("named", "pool", "")).
 		Plan().Fails("at least min_agents, which is 3, but it is 2", "min_agents value must be at least 0", `starts with "apool-"`)
 	cli.Write(demandOf("unsupported", pool.ID, "")+demandOf("absent", "apool-absent", "")).
 		Plan().Fails("run list, which this server lacks", "Cannot find agent pool apool-absent")

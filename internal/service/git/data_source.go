@@ -74,7 +74,9 @@ func (*revisionDataSource) Schema(ctx context.Context, _ datasource.SchemaReques
 	}
 }
 
-func (*revisionDataSource) ValidateConfig(ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse) {
+func (*revisionDataSource) ValidateConfig(
+	ctx context.Context, req datasource.ValidateConfigRequest, resp *datasource.ValidateConfigResponse,
+) {
 	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok && tfkit.IsSet(config.Source) {
 		config.parse(&resp.Diagnostics)
 	}

@@ -42,14 +42,16 @@ func TestResolvesBranchesAndTags(t *testing.T) {
 	for ref, commit := range want {
 		acctest.Equal(t, "the commit of "+ref, cli.Attribute(fmt.Sprintf("data.hcptf_git_revision.each[%q]", ref), "commit"), commit)
 	}
-	acctest.Equal(t, "pinned_source", cli.Attribute("data.hcptf_git_revision.in_source", "pinned_source"), "git::"+repo.URL()+"//net?ref="+first)
+	acctest.Equal(t, "pinned_source", cli.Attribute("data.hcptf_git_revision.in_source", "pinned_source"),
+		"git::"+repo.URL()+"//net?ref="+first)
 	acctest.Equal(t, "the overridden commit", cli.Attribute("data.hcptf_git_revision.overridden", "commit"), second)
 
 	cli.Write(revision("name", repo.URL(), `ref = "mian"`)+revision("step", repo.URL(), `ref = "main~9"`)+
 		revision("empty", acctest.NewRepository(t).URL(), "")+revision("absent", repo.URL()+"/absent", "")).Plan().
 		Fails("no branch or tag of that name", "names no single commit", "is empty or has no default branch",
 			"does not appear to be a git repository")
-	cli.Write(revision("option", repo.URL(), `ref = "--all"`)+revision("helper", "ext::true", "")).Plan().Fails("Invalid ref", "Invalid source")
+	cli.Write(revision("option", repo.URL(), `ref = "--all"`)+revision("helper", "ext::true", "")).Plan().
+		Fails("Invalid ref", "Invalid source")
 }
 
 func TestUsesCredentialsButNeverAsksOrShowsThem(t *testing.T) {
@@ -76,15 +78,18 @@ func TestUsesCredentialsButNeverAsksOrShowsThem(t *testing.T) {
 	if err := os.WriteFile(asked+".sh", []byte("#!/bin/sh\ntouch '"+asked+"'\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	cli.WriteFile("gitconfig", fmt.Sprintf("[credential %q]\nhelper = \"!f() { echo password=right-s3cret; }; f\"\n", strings.TrimSuffix(as("helped"), "/.git")))
-	cli.Environment = append(cli.Environment, "GIT_ASKPASS="+asked+".sh", "GIT_CONFIG_GLOBAL="+filepath.Join(cli.Dir, "gitconfig"), "no_proxy=127.0.0.1", "TF_LOG_PROVIDER=trace")
+	cli.WriteFile("gitconfig", fmt.Sprintf("[credential %q]\nhelper = \"!f() { echo password=right-s3cret; }; f\"\n",
+		strings.TrimSuffix(as("helped"), "/.git")))
+	cli.Environment = append(cli.Environment, "GIT_ASKPASS="+asked+".sh", "GIT_CONFIG_GLOBAL="+filepath.Join(cli.Dir, "gitconfig"),
+		"no_proxy=127.0.0.1", "TF_LOG_PROVIDER=trace")
 
 	cli.Write(revision("in_url", as("me:right-s3cret"), "") + revision("by_helper", as("helped"), "")).TryApply().OK()
 	for _, name := range []string{"in_url", "by_helper"} {
 		acctest.Equal(t, name, cli.Attribute("data.hcptf_git_revision."+name, "pinned_source"), "git::"+server.URL+"/.git?ref="+commit)
 	}
 
-	failed := cli.Write(revision("password", as("me:wrong-s3cret"), "")+revision("token", as("token-s3cret"), "")+revision("none", server.URL+"/.git", "")+
+	failed := cli.Write(revision("password", as("me:wrong-s3cret"), "")+revision("token", as("token-s3cret"), "")+
+		revision("none", server.URL+"/.git", "")+
 		revision("silent", server.URL+"/silent", `timeouts = { read = "300ms" }`)).Plan().
 		Fails("Authentication failed", "terminal prompts disabled", "no answer in time")
 	invalid := cli.Write(revision("slash", as("me:bad/s3cret"), "")).Plan().Fails("Percent-encode")

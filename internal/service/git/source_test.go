@@ -69,12 +69,14 @@ var refusedSources = []string{
 	"--upload-pack=true", "git::-u", "ext::true", "git::ext::true", "git::EXT://x/y", "git::fd::3",
 	"git::alias:-repo", "git::me:s3cret@example.com/repo",
 	"fd::3", "hg::https://example.com/repo", "helper://example.com/repo",
-	"ssh://-oOption=x/repo", "ssh://-user@example.com/repo", "ssh://%2Duser@example.com/repo", "ssh://example.com/-repo", "git@-host:repo", "git@example.com:-repo",
+	"ssh://-oOption=x/repo", "ssh://-user@example.com/repo", "ssh://%2Duser@example.com/repo", "ssh://example.com/-repo", "git@-host:repo",
+	"git@example.com:-repo",
 	"https://example.com/repo\nhost=x", "https://example.com/repo%0Ahost=x",
 	"https://example.com/repo?ref=--all", "https://example.com/repo?ref=v*", "https://example.com/repo?ref=main//net",
 	"https://example.com/repo?ref=main@{1}",
 	"https://example.com/repo?token=s3cret", "https://example.com/repo//../other",
-	"https://me:s3cret/x@example.com/repo", "https://s3cret/x@example.com/repo", "https://s3cret//x@example.com/repo", "https://me:s3cret?x@example.com/repo",
+	"https://me:s3cret/x@example.com/repo", "https://s3cret/x@example.com/repo", "https://s3cret//x@example.com/repo",
+	"https://me:s3cret?x@example.com/repo",
 	"https://me:s3cret#x@example.com/repo", "https://me:s3cret%zz@example.com/repo",
 }
 

@@ -34,7 +34,8 @@ func newScripted(t *testing.T, first ...sandbox.RunScript) scripted {
 }
 
 func (s scripted) config(arguments ...string) string {
-	return fmt.Sprintf("resource \"hcptf_module\" \"test\" {\n  workspace_id = %q\n  source = \"acme/net/aws\"\n  %s\n}\n", s.workspace, strings.Join(arguments, "\n"))
+	return fmt.Sprintf("resource \"hcptf_module\" \"test\" {\n  workspace_id = %q\n  source = \"acme/net/aws\"\n  %s\n}\n", s.workspace,
+		strings.Join(arguments, "\n"))
 }
 
 func (s scripted) expectRuns(ordinary, destroys int) {
@@ -133,7 +134,8 @@ func TestLostRepliesAndRetriesRunTheUploadedCode(t *testing.T) {
 	s.expectRuns(2, 0)
 	acctest.Equal(t, "uploads", s.Count(http.MethodPut, ""), 1)
 	for _, run := range s.API.Runs(s.workspace) {
-		acctest.Equal(t, "the run's code", run.Text("relationships.configuration-version.data.id"), cli.Attribute(address, "configuration_version_id"))
+		acctest.Equal(t, "the run's code", run.Text("relationships.configuration-version.data.id"),
+			cli.Attribute(address, "configuration_version_id"))
 	}
 
 	s.Sandbox.PurgeRun(cli.Attribute(address, "run_id"))

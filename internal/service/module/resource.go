@@ -143,7 +143,8 @@ func (r *moduleResource) Delete(ctx context.Context, req resource.DeleteRequest,
 	}
 	if !resp.Diagnostics.HasError() {
 		runkit.Retire(ctx, r.Client, state.RunID.ValueString(), runner.Request{
-			Behaviour: state.Options(), WorkspaceID: state.WorkspaceID.ValueString(), ConfigurationVersionID: state.ConfigurationVersionID.ValueString(),
+			Behaviour: state.Options(), WorkspaceID: state.WorkspaceID.ValueString(),
+			ConfigurationVersionID: state.ConfigurationVersionID.ValueString(),
 		}, &resp.Diagnostics)
 	}
 }

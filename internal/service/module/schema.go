@@ -31,16 +31,23 @@ func (*moduleResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 			Optional: true, ElementType: types.StringType,
 			MarkdownDescription: "Any texts by name. Defaults to none." + startsRun,
 		},
-		"deletion_policy": tfkit.Choice("What deleting this resource does to the workspace's infrastructure. With `destroy` it starts a destroy run, "+
-			"as do `-replace`, `replace_triggered_by` and `taint`. Apply a change of policy before removing the resource.", policyRetain, policyDestroy),
+		"deletion_policy": tfkit.Choice("What deleting this resource does to the workspace's infrastructure. "+
+			"With `destroy` it starts a destroy run, "+
+			"as do `-replace`, `replace_triggered_by` and `taint`. Apply a change of policy before removing the resource.", policyRetain,
+			policyDestroy),
 
-		"run_id":                   schema.StringAttribute{Computed: true, MarkdownDescription: "ID of the run. An update that fails leaves this and the other results as they were."},
-		"configuration_version_id": schema.StringAttribute{Computed: true, MarkdownDescription: "ID of the uploaded code, to which the run is bound."},
-		"status":                   schema.StringAttribute{Computed: true, MarkdownDescription: "Status of the run."},
-		"html_url":                 schema.StringAttribute{Computed: true, MarkdownDescription: "The run's page in a browser."},
+		"run_id": schema.StringAttribute{
+			Computed: true, MarkdownDescription: "ID of the run. An update that fails leaves this and the other results as they were.",
+		},
+		"configuration_version_id": schema.StringAttribute{
+			Computed: true, MarkdownDescription: "ID of the uploaded code, to which the run is bound.",
+		},
+		"status":   schema.StringAttribute{Computed: true, MarkdownDescription: "Status of the run."},
+		"html_url": schema.StringAttribute{Computed: true, MarkdownDescription: "The run's page in a browser."},
 		"outputs": schema.DynamicAttribute{
-			Computed:            true,
-			MarkdownDescription: "An object of the outputs in `output_names`, with their types. With `wait = false` it is null until a refresh finds the run finished.",
+			Computed: true,
+			MarkdownDescription: "An object of the outputs in `output_names`, with their types. " +
+				"With `wait = false` it is null until a refresh finds the run finished.",
 		},
 		"sensitive_outputs": schema.DynamicAttribute{
 			Computed: true, Sensitive: true,

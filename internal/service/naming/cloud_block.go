@@ -34,11 +34,13 @@ func (cloudBlockFunction) Metadata(_ context.Context, _ function.MetadataRequest
 
 func (cloudBlockFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
-		Summary:             "Writes the backend.tf.json that connects a configuration to a workspace",
-		MarkdownDescription: "Returns the JSON of a `backend.tf.json` that holds a `cloud` block. Settings that are null or left out are not written, so the CLI's `TF_CLOUD_*` variables can supply them.",
+		Summary: "Writes the backend.tf.json that connects a configuration to a workspace",
+		MarkdownDescription: "Returns the JSON of a `backend.tf.json` that holds a `cloud` block. " +
+			"Settings that are null or left out are not written, so the CLI's `TF_CLOUD_*` variables can supply them.",
 		Parameters: []function.Parameter{function.DynamicParameter{
 			Name: "settings",
-			MarkdownDescription: "An object with exactly one of `name` and `tags`, and optionally `organization`, `hostname` (which OpenTofu requires) and `project`. " +
+			MarkdownDescription: "An object with exactly one of `name` and `tags`, and optionally `organization`, " +
+				"`hostname` (which OpenTofu requires) and `project`. " +
 				"`tags` is a list of tag names or, for a CLI that supports it, a map of key/value tags.",
 		}},
 		Return: function.StringReturn{},
@@ -73,7 +75,9 @@ func (b *cloudBlock) read(settings tftypes.Value) error {
 	if settings.As(&given) != nil {
 		return errors.New("it must be " + expected)
 	}
-	texts := map[string]*string{"hostname": &b.Hostname, "organization": &b.Organization, "name": &b.Workspaces.Name, "project": &b.Workspaces.Project}
+	texts := map[string]*string{
+		"hostname": &b.Hostname, "organization": &b.Organization, "name": &b.Workspaces.Name, "project": &b.Workspaces.Project,
+	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		var err error
 		switch value := given[key]; {

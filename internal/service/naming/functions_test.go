@@ -23,6 +23,7 @@ func outputs(calls map[string]string) (config string, nameByCall map[string]stri
 }
 
 func TestFunctionResults(t *testing.T) {
+	const cloud = `{"terraform":{"cloud":`
 	long := strings.Repeat("x", 90)
 	want := map[string]string{
 		`workspace_name("{stack}-{part}_{n}", { stack = "Prod", part = "net", n = 2, unused = null })`: "Prod-net_2",
@@ -32,11 +33,16 @@ func TestFunctionResults(t *testing.T) {
 		`workspace_name("{a}", { a = "東京" })`:                                                          hashed("", "東京"),
 		`workspace_name("x-{a}", { a = terraform_data.later.output })`:                                 "x-late",
 
-		`cloud_block({ organization = "acme", name = "net", hostname = null, tags = null })`:          `{"terraform":{"cloud":{"organization":"acme","workspaces":{"name":"net"}}}}`,
-		`cloud_block({ hostname = "https://TFE.example.com:8443/", tags = ["a"], project = "Apps" })`: `{"terraform":{"cloud":{"hostname":"tfe.example.com:8443","workspaces":{"project":"Apps","tags":["a"]}}}}`,
-		`cloud_block({ tags = toset(["b", "a"]) })`:                                                   `{"terraform":{"cloud":{"workspaces":{"tags":["a","b"]}}}}`,
-		`cloud_block({ tags = { env = terraform_data.later.output, flag = "" } })`:                    `{"terraform":{"cloud":{"workspaces":{"tags":{"env":"late","flag":""}}}}}`,
-		`cloud_block(tomap({ name = "net" }))`:                                                        `{"terraform":{"cloud":{"workspaces":{"name":"net"}}}}`,
+		`cloud_block({ organization = "acme", name = "net", hostname = null, tags = null })`: cloud +
+			`{"organization":"acme","workspaces":{"name":"net"}}}}`,
+		`cloud_block({ hostname = "https://TFE.example.com:8443/", tags = ["a"], project = "Apps" })`: cloud +
+			`{"hostname":"tfe.example.com:8443","workspaces":{"project":"Apps","tags":["a"]}}}}`,
+		`cloud_block({ tags = toset(["b", "a"]) })`: cloud +
+			`{"workspaces":{"tags":["a","b"]}}}}`,
+		`cloud_block({ tags = { env = terraform_data.later.output, flag = "" } })`: cloud +
+			`{"workspaces":{"tags":{"env":"late","flag":""}}}}}`,
+		`cloud_block(tomap({ name = "net" }))`: cloud +
+			`{"workspaces":{"name":"net"}}}}`,
 	}
 	config, names := outputs(want)
 	cli := acctest.NewSandbox(t).CLI()

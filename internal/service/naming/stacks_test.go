@@ -68,7 +68,8 @@ func TestStacksExample(t *testing.T) {
 	  test = { execution_mode = "local", components = { network = {} } }
 	}`)
 	const adopted = `hcptf_workspace.instance["test/network"]`
-	stacks.TryApply().OK().Planned(map[string]string{adopted: "create"}).Says(`Adopted workspace "acme-test-network"`, `execution_mode: \S+ -> "local"`)
+	stacks.TryApply().OK().Planned(map[string]string{adopted: "create"}).
+		Says(`Adopted workspace "acme-test-network"`, `execution_mode: \S+ -> "local"`)
 	stacks.ExpectEmptyPlan()
 	acctest.Equal(t, "the adopted workspace", "workspaces/"+stacks.ID(adopted), madeByInit)
 }

@@ -37,7 +37,9 @@ func (workspaceNameFunction) Definition(_ context.Context, _ function.Definition
 			"and eight digits of its SHA-256 are appended, so that different texts keep different names.",
 		Parameters: []function.Parameter{
 			function.StringParameter{Name: "pattern", MarkdownDescription: "Text with placeholders, such as `{stack}-{component}`."},
-			function.MapParameter{Name: "values", ElementType: types.StringType, MarkdownDescription: "A value for each placeholder. Others are ignored."},
+			function.MapParameter{
+				Name: "values", ElementType: types.StringType, MarkdownDescription: "A value for each placeholder. Others are ignored.",
+			},
 		},
 		Return: function.StringReturn{},
 	}

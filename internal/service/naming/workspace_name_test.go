@@ -21,7 +21,8 @@ func FuzzWorkspaceName(f *testing.F) {
 		if !valid.MatchString(name) || validName(name) != name {
 			t.Fatalf("%q gives %q", first, name)
 		}
-		if second, err := fill(pattern, map[string]string{"a": other}); err == nil && second != first && second != name && validName(second) == name {
+		if second, err := fill(pattern, map[string]string{"a": other}); err == nil && second != first && second != name &&
+			validName(second) == name {
 			t.Fatalf("%q and %q both give %q", first, second, name)
 		}
 	})

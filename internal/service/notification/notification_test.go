@@ -93,10 +93,12 @@ func TestAccNotificationImport(t *testing.T) {
 		return env.API.Create("workspaces/"+workspaceID+"/notification-configurations", "notification-configurations", attributes).ID()
 	}
 	hook := create(`{"name":"hook","destination-type":"generic","enabled":false,"url":"https://hooks.example.com/a","token":"kept"}`)
-	slack := create(`{"name":"chat","destination-type":"slack","enabled":false,"url":"https://hooks.example.com/b","triggers":["run:errored"]}`)
+	slack := create(`{"name":"chat","destination-type":"slack","enabled":false,` +
+		`"url":"https://hooks.example.com/b","triggers":["run:errored"]}`)
 	env.ExpectImport(typeName, hook, create(`{"name":"mail","destination-type":"email","enabled":true}`), fmt.Sprintf(`{ id = %q }`, slack))
 
-	env.CLI().Write(config(workspaceID, `url = "https://hooks.example.com/a"`) + fmt.Sprintf("\nimport {\n to = %s\n id = %q\n}", address, hook)).
+	env.CLI().Write(config(workspaceID, `url = "https://hooks.example.com/a"`) +
+		fmt.Sprintf("\nimport {\n to = %s\n id = %q\n}", address, hook)).
 		Plan().OK().Planned(map[string]string{address: "import"})
 }
 

@@ -19,7 +19,9 @@ func refuse(diags *diag.Diagnostics, name, detail string) {
 }
 
 // ValidateConfig never quotes a URL or a token. What is unknown is checked again during apply.
-func (*notificationResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+func (*notificationResource) ValidateConfig(
+	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
+) {
 	diags := &resp.Diagnostics
 	config, ok := tfkit.Load[model](ctx, req.Config, diags)
 	if !ok {
@@ -84,7 +86,8 @@ func (r *notificationResource) ModifyPlan(ctx context.Context, req resource.Modi
 	case req.State.Raw.IsNull():
 		// A replacement is planned as a create too, so this comes before anything is deleted.
 		if config.URLWO.IsNull() && tfkit.IsSet(config.DestinationType) && config.DestinationType.ValueString() != email {
-			resp.Diagnostics.AddAttributeError(at, "Missing url", fmt.Sprintf("Creating a configuration of type %s needs url or url_wo.", config.DestinationType))
+			resp.Diagnostics.AddAttributeError(at, "Missing url",
+				fmt.Sprintf("Creating a configuration of type %s needs url or url_wo.", config.DestinationType))
 		}
 	case config.URLWOVersion.IsUnknown():
 		planned = types.StringUnknown()

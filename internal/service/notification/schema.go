@@ -31,7 +31,8 @@ func (*notificationResource) Schema(_ context.Context, _ resource.SchemaRequest,
 		"id":           tfkit.StableString("ID of the configuration."),
 		"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace, which can have up to 20 configurations.", tfkit.ID("ws-"))),
 		"name":         tfkit.RequiredString("Name of the configuration.", tfkit.NotBlank()),
-		"destination_type": tfkit.Replacing(tfkit.RequiredString("One of `generic`, `slack` and `microsoft-teams`, which post to a URL, and `email`.",
+		"destination_type": tfkit.Replacing(tfkit.RequiredString("One of `generic`, `slack` and `microsoft-teams`, "+
+			"which post to a URL, and `email`.",
 			stringvalidator.OneOf(generic, "slack", "microsoft-teams", email))),
 		"adopt_existing": tfkit.AdoptExisting("configuration of the same name and type, instead of adding a second"),
 		"enabled": tfkit.Bool("Send notifications. While this is on, the server posts a test message to the URL on every change, "+
@@ -48,15 +49,15 @@ func (*notificationResource) Schema(_ context.Context, _ resource.SchemaRequest,
 		},
 		"token": schema.StringAttribute{
 			Optional: true, Sensitive: true,
-			MarkdownDescription: "Key with which the server signs `generic` requests, in `X-TFE-Notification-Signature`. The server never shows it, " +
-				"so an outside change goes unnoticed and an import has none. Removing it clears the key. Defaults to none.",
+			MarkdownDescription: "Key with which the server signs `generic` requests, in `X-TFE-Notification-Signature`. " +
+				"The server never shows it, so an outside change goes unnoticed and an import has none. Removing it clears the key. Defaults to none.",
 		},
 	}
 	for _, name := range []string{"url", "token"} {
 		attributes[name+"_wo"] = schema.StringAttribute{
 			Optional: true, Sensitive: true, WriteOnly: true,
-			MarkdownDescription: fmt.Sprintf("Like `%[1]s`, but kept out of plans and state. It is sent only on create and when `%[1]s_wo_version` changes, "+
-				"and an outside change goes unnoticed. Defaults to none.", name),
+			MarkdownDescription: fmt.Sprintf("Like `%[1]s`, but kept out of plans and state. "+
+				"It is sent only on create and when `%[1]s_wo_version` changes, and an outside change goes unnoticed. Defaults to none.", name),
 		}
 		attributes[name+"_wo_version"] = schema.Int64Attribute{
 			Optional:            true,

@@ -30,16 +30,22 @@ func (*dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Reads the outputs of a workspace's newest state, with their types." + waitsText,
 		Attributes: map[string]schema.Attribute{
-			"workspace_id": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: workspaceIDText, Validators: workspaceIDValidators},
-			"workspace":    schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: workspaceText, Validators: nameValidators},
-			"organization": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: organizationText, Validators: nameValidators},
+			"workspace_id": schema.StringAttribute{
+				Optional: true, Computed: true, MarkdownDescription: workspaceIDText, Validators: workspaceIDValidators,
+			},
+			"workspace": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: workspaceText, Validators: nameValidators},
+			"organization": schema.StringAttribute{
+				Optional: true, Computed: true, MarkdownDescription: organizationText, Validators: nameValidators,
+			},
 			"sensitive_names": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType, Validators: tfkit.SetOf(),
 				MarkdownDescription: "Outputs to put in `sensitive_values`, and so in state. Each must exist. Defaults to none. " +
 					"The ephemeral resource of the same name stores nothing.",
 			},
-			"values":           schema.DynamicAttribute{Computed: true, MarkdownDescription: "Object of the non-sensitive outputs."},
-			"sensitive_values": schema.DynamicAttribute{Computed: true, Sensitive: true, MarkdownDescription: "Object of the outputs named in `sensitive_names`."},
+			"values": schema.DynamicAttribute{Computed: true, MarkdownDescription: "Object of the non-sensitive outputs."},
+			"sensitive_values": schema.DynamicAttribute{
+				Computed: true, Sensitive: true, MarkdownDescription: "Object of the outputs named in `sensitive_names`.",
+			},
 		},
 	}
 }
@@ -59,7 +65,8 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 			outputs.Sensitive[name] = value
 		} else if _, found := outputs.Sensitive[name]; !found {
 			resp.Diagnostics.AddAttributeError(path.Root("sensitive_names"), "No such output", fmt.Sprintf(
-				"Workspace %s has no output named %q. If a run in this apply creates it, make this data source depend on that run.", config.Workspace, name))
+				"Workspace %s has no output named %q. If a run in this apply creates it, make this data source depend on that run.", config.Workspace,
+				name))
 		}
 	}
 	config.Values = config.object(ctx, outputs.Plain, &resp.Diagnostics)

@@ -25,12 +25,19 @@ type ephemeralModel struct {
 
 func (*ephemeralResource) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Reads all the outputs of a workspace's newest state, sensitive ones too, and keeps none in a plan or in state." + waitsText,
+		MarkdownDescription: "Reads all the outputs of a workspace's newest state, sensitive ones too, and keeps none in a plan or in state." +
+			waitsText,
 		Attributes: map[string]schema.Attribute{
-			"workspace_id": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: workspaceIDText, Validators: workspaceIDValidators},
-			"workspace":    schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: workspaceText, Validators: nameValidators},
-			"organization": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: organizationText, Validators: nameValidators},
-			"values":       schema.DynamicAttribute{Computed: true, Sensitive: true, MarkdownDescription: "Object of all the outputs, with their types."},
+			"workspace_id": schema.StringAttribute{
+				Optional: true, Computed: true, MarkdownDescription: workspaceIDText, Validators: workspaceIDValidators,
+			},
+			"workspace": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: workspaceText, Validators: nameValidators},
+			"organization": schema.StringAttribute{
+				Optional: true, Computed: true, MarkdownDescription: organizationText, Validators: nameValidators,
+			},
+			"values": schema.DynamicAttribute{
+				Computed: true, Sensitive: true, MarkdownDescription: "Object of all the outputs, with their types.",
+			},
 		},
 	}
 }

@@ -56,7 +56,8 @@ func TestOnlyNamedSecretsReachState(t *testing.T) {
 	cli := env.CLI()
 	cli.Write(fmt.Sprintf(config, workspace, `"named", "plain"`, empty)).TryApply().OK()
 	acctest.Equal(t, "values", cli.Attribute("data.hcptf_outputs.test", "values.value"), `{"plain":"open"}`)
-	acctest.Equal(t, "sensitive_values", cli.Attribute("data.hcptf_outputs.test", "sensitive_values.value"), `{"named":"wanted","plain":"open"}`)
+	acctest.Equal(t, "sensitive_values", cli.Attribute("data.hcptf_outputs.test", "sensitive_values.value"),
+		`{"named":"wanted","plain":"open"}`)
 	acctest.Equal(t, "values without state", cli.Attribute("data.hcptf_outputs.empty", "values.value"), "{}")
 	acctest.Equal(t, "reads of sensitive outputs", env.Count(http.MethodGet, "/state-version-outputs/"), 1)
 

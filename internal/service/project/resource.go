@@ -142,7 +142,8 @@ func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest
 		}
 		err := r.Client.Projects().Delete(ctx, state.Organization.ValueString(), state.ID.ValueString())
 		if errors.Is(err, api.ErrInvalid) || errors.Is(err, api.ErrConflict) || errors.Is(err, api.ErrForbidden) {
-			err = fmt.Errorf("%w.\n\nA project must be empty, and the default project cannot be deleted. If its workspaces move elsewhere in this apply, "+
+			err = fmt.Errorf("%w.\n\nA project must be empty, and the default project cannot be deleted. "+
+				"If its workspaces move elsewhere in this apply, "+
 				`give the project create_before_destroy, so that they move first. To only stop managing it, apply deletion_policy = "retain"`, err)
 		}
 		tfkit.Failed(&resp.Diagnostics, "delete", state.label(), err)

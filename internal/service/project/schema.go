@@ -52,6 +52,7 @@ func (*projectResource) IdentitySchema(_ context.Context, _ resource.IdentitySch
 
 func (*projectResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	if config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok {
-		inheritable.ValidateAgentPool("default_execution_mode", config.DefaultExecutionMode, "default_agent_pool_id", config.DefaultAgentPoolID, &resp.Diagnostics)
+		inheritable.ValidateAgentPool("default_execution_mode", config.DefaultExecutionMode, "default_agent_pool_id", config.DefaultAgentPoolID,
+			&resp.Diagnostics)
 	}
 }

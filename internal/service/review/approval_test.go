@@ -176,7 +176,8 @@ func TestActionTakesAnApproval(t *testing.T) {
 	acctest.RequireTerraform(t, "1.14")
 	env := acctest.NewSandbox(t)
 	workspace := env.RunnableWorkspace("app")
-	env.Sandbox.ScriptRuns("app", sandbox.RunScript{}, sandbox.RunScript{Changes: &sandbox.Changes{Add: 2}}, sandbox.RunScript{}, sandbox.RunScript{})
+	env.Sandbox.ScriptRuns("app", sandbox.RunScript{}, sandbox.RunScript{Changes: &sandbox.Changes{Add: 2}}, sandbox.RunScript{},
+		sandbox.RunScript{})
 	cli := env.CLI().Write(planIn("app", "") + fmt.Sprintf(`
 action "hcptf_run" "app" {
   config {
@@ -194,7 +195,8 @@ func TestPlanSaysWhereToConfirmAndTheLimitNamesWhatItSaved(t *testing.T) {
 	s.apply()
 	s.cli.WriteFile("code/main.tf", code("postgres-16"))
 	s.onRun = "confirm = \"manual\"\nmax_resource_destructions = 0"
-	s.cli.Write(s.config()).TryApply().Fails(`will wait for a person to confirm a run in workspace "app"`, `discard the run at https://\S+/workspaces/app `,
+	s.cli.Write(s.config()).TryApply().Fails(`will wait for a person to confirm a run in workspace "app"`,
+		`discard the run at https://\S+/workspaces/app `,
 		`max_resource_destructions is 0: replace terraform_data\.database Raise`)
 	s.API.ExpectRuns(s.id(), "applied", finished, "discarded")
 }
@@ -202,8 +204,9 @@ func TestPlanSaysWhereToConfirmAndTheLimitNamesWhatItSaved(t *testing.T) {
 func TestInvalidApprovals(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	env.ExpectInvalid("hcptf_run", map[string]string{
-		"workspace_id = \"ws-1\"\napproved_plan = \"yes\"":                                                             "must be the approval of an hcptf_plan",
-		fmt.Sprintf("workspace_id = \"ws-1\"\nwait = false\napproved_plan = %q", runner.Approval{WorkspaceID: "ws-1"}): "approved_plan needs wait = true",
+		"workspace_id = \"ws-1\"\napproved_plan = \"yes\"": "must be the approval of an hcptf_plan",
+		fmt.Sprintf("workspace_id = \"ws-1\"\nwait = false\napproved_plan = %q",
+			runner.Approval{WorkspaceID: "ws-1"}): "approved_plan needs wait = true",
 	})
 }
 

@@ -49,8 +49,8 @@ func (*healthDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 	}
 	maps.Copy(attributes, targetAttributes(""))
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Reads a workspace's latest health assessment. The workspace needs `assessments_enabled`, which is a paid feature; " +
-			"without it, `hcptf_plan` with `always` finds drift.",
+		MarkdownDescription: "Reads a workspace's latest health assessment. The workspace needs `assessments_enabled`, " +
+			"which is a paid feature; without it, `hcptf_plan` with `always` finds drift.",
 		Attributes: attributes,
 	}
 }
@@ -96,7 +96,9 @@ func statusOf(result api.Assessment) string {
 	}
 }
 
-func (d *healthDataSource) nameFindings(ctx context.Context, w api.Workspace, result api.Assessment, health *healthModel, diags *diag.Diagnostics) {
+func (d *healthDataSource) nameFindings(
+	ctx context.Context, w api.Workspace, result api.Assessment, health *healthModel, diags *diag.Diagnostics,
+) {
 	var (
 		document api.JSONPlan
 		err      error

@@ -39,7 +39,11 @@ check "size" {
 		result := cli.Apply(`
 data "hcptf_workspace_health" "app" { workspace = "app" }
 locals { h = data.hcptf_workspace_health.app }
-output "health" { value = replace(jsonencode([local.h.status, local.h.resources_drifted, local.h.drifted, local.h.checks_failed, local.h.failed_checks]), "\"", "") }`)
+output "health" {
+  value = replace(jsonencode([
+    local.h.status, local.h.resources_drifted, local.h.drifted, local.h.checks_failed, local.h.failed_checks,
+  ]), "\"", "")
+}`)
 		acctest.Equal(t, "the health", strings.Trim(cli.Output("health"), `"`), want)
 		return result
 	}

@@ -58,7 +58,9 @@ type Outcome struct {
 
 func (*planDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	addresses := func(description string) schema.ListAttribute {
-		return schema.ListAttribute{Optional: true, ElementType: types.StringType, Validators: tfkit.ListOf(tfkit.NotBlank()), MarkdownDescription: description}
+		return schema.ListAttribute{
+			Optional: true, ElementType: types.StringType, Validators: tfkit.ListOf(tfkit.NotBlank()), MarkdownDescription: description,
+		}
 	}
 	count := func(verb string) schema.Attribute {
 		return tfkit.Result(types.Int64Type, "How many resources the plan "+verb+". Null if `status` is `no_workspace` or `failed`.")
@@ -68,7 +70,8 @@ func (*planDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 		call[name] = attribute
 	}
 	attributes := map[string]schema.Attribute{
-		"source_dir": tfkit.OptionalString("Folder of code to plan, as for `hcptf_configuration_version`. Defaults to none.", stringvalidator.LengthAtLeast(1)),
+		"source_dir": tfkit.OptionalString("Folder of code to plan, as for `hcptf_configuration_version`. Defaults to none.",
+			stringvalidator.LengthAtLeast(1)),
 		"follow_symlinks": schema.BoolAttribute{
 			Optional: true, Validators: []validator.Bool{boolvalidator.AlsoRequires(path.MatchRoot("source_dir"))},
 			MarkdownDescription: "Upload what a link points to outside `source_dir`. Defaults to `false`.",
@@ -95,14 +98,15 @@ func (*planDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 		"always": schema.BoolAttribute{
 			Optional: true, MarkdownDescription: "Plan even when nothing has changed since the last apply, which finds drift. Defaults to `false`.",
 		},
-		"on_failure": tfkit.OptionalString("What a plan that fails or times out gives: an `error`, or with `warn` a warning and the status `failed`. "+
-			"Defaults to `error`.", stringvalidator.OneOf("error", "warn")),
+		"on_failure": tfkit.OptionalString("What a plan that fails or times out gives: an `error`, "+
+			"or with `warn` a warning and the status `failed`. Defaults to `error`.", stringvalidator.OneOf("error", "warn")),
 		"timeouts": runkit.TimeoutsAttribute("read"),
 
 		"status": tfkit.Result(types.StringType, "`planned`; `unchanged` if this provider last applied the same code, variables and revision, "+
 			"so that no plan was made; `no_workspace` if no workspace has that name yet; or `failed`."),
-		"changes": tfkit.Result(tfkit.StringMapType, "The action by address: `create`, `update`, `replace`, `delete`, `forget`, `import`, `move` "+
-			"or `invoke`. An address that also has a deposed object to delete has two, joined by a comma."),
+		"changes": tfkit.Result(tfkit.StringMapType,
+			"The action by address: `create`, `update`, `replace`, `delete`, `forget`, `import`, `move` "+
+				"or `invoke`. An address that also has a deposed object to delete has two, joined by a comma."),
 		"drifted":               tfkit.Result(tfkit.StringListType, "Addresses of the resources that the plan found changed outside Terraform."),
 		"resource_additions":    count("adds"),
 		"resource_changes":      count("changes"),

@@ -33,7 +33,8 @@ func TestNothingChangedCostsTwoRequestsAndNoPlan(t *testing.T) {
 		acctest.Equal(t, "the requests with "+same, s.Count(http.MethodGet, "^/api/v2/"), 2)
 		acctest.Equal(t, "the writes with "+same, len(s.Writes()), 0)
 	}
-	for _, other := range []string{"always = true", "revision = 3", `variables = { size = "large" }`, `variables = { more = 1 }`, `files = { "main.tf" = "" }`,
+	for _, other := range []string{"always = true", "revision = 3", `variables = { size = "large" }`, `variables = { more = 1 }`,
+		`files = { "main.tf" = "" }`,
 		`target_addrs = ["a.b"]`, `replace_addrs = ["a.b"]`, `terraform_version = "1.14.0"`} {
 		acctest.Equal(t, "the status with "+other, status(other), "planned")
 	}
@@ -126,7 +127,8 @@ func TestAlwaysNamesDrift(t *testing.T) {
 	env.RunnableWorkspace("app")
 	env.Sandbox.ScriptAllRuns(sandbox.RunScript{Changes: &sandbox.Changes{}})
 	// The built-in resources cannot drift.
-	env.Sandbox.Inject(sandbox.Fault{Path: "json-output-redacted$", Status: http.StatusOK, Body: `{"plan_format_version":"1.2","resource_drift":[
+	env.Sandbox.Inject(sandbox.Fault{Path: "json-output-redacted$", Status: http.StatusOK,
+		Body: `{"plan_format_version":"1.2","resource_drift":[
 		{"address":"aws_vpc.main","mode":"managed","change":{"actions":["update"]}},
 		{"address":"aws_vpc.renamed","previous_address":"aws_vpc.old","mode":"managed","change":{"actions":["no-op"]}}]}`})
 	result, shown := saved(t, env.CLI().Write(planIn("app", "always = true")))

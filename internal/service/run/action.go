@@ -45,13 +45,17 @@ func forAction(attributes map[string]schema.Attribute) map[string]actionschema.A
 		required, text := attribute.IsRequired(), attribute.GetMarkdownDescription()
 		switch a := attribute.(type) {
 		case schema.StringAttribute:
-			restated[name] = actionschema.StringAttribute{Required: required, Optional: !required, MarkdownDescription: text, Validators: a.Validators}
+			restated[name] = actionschema.StringAttribute{
+				Required: required, Optional: !required, MarkdownDescription: text, Validators: a.Validators,
+			}
 		case schema.BoolAttribute:
 			restated[name] = actionschema.BoolAttribute{Optional: true, MarkdownDescription: text}
 		case schema.Int64Attribute:
 			restated[name] = actionschema.Int64Attribute{Optional: true, MarkdownDescription: text, Validators: a.Validators}
 		case schema.ListAttribute:
-			restated[name] = actionschema.ListAttribute{Optional: true, MarkdownDescription: text, Validators: a.Validators, ElementType: a.ElementType}
+			restated[name] = actionschema.ListAttribute{
+				Optional: true, MarkdownDescription: text, Validators: a.Validators, ElementType: a.ElementType,
+			}
 		case schema.DynamicAttribute:
 			restated[name] = actionschema.DynamicAttribute{Optional: true, MarkdownDescription: text, Validators: a.Validators}
 		case schema.SingleNestedAttribute:

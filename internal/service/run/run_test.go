@@ -56,7 +56,8 @@ func TestAccRunOnceForEachRevision(t *testing.T) {
 			ConfigPlanChecks: resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{
 				plancheck.ExpectResourceAction(address, plancheck.ResourceActionReplace),
 			}},
-			Check: resource.ComposeTestCheckFunc(resource.TestCheckResourceAttr(address, "has_changes", "false"), resource.TestCheckOutput("exact", "true")),
+			Check: resource.ComposeTestCheckFunc(resource.TestCheckResourceAttr(address, "has_changes", "false"),
+				resource.TestCheckOutput("exact", "true")),
 		},
 	)
 	env.API.ExpectRuns(workspace, "applied", "planned_and_finished")
@@ -219,7 +220,8 @@ func TestAccRunAction(t *testing.T) {
 		    timeouts     = { invoke = "30m" }
 		  }
 		}`, workspace))
-	cli.TryApply("-invoke=action.hcptf_run.now").OK().Says("Started run run-", "1 to add", "Apply complete! Resources: 1 added", `Run run-\w+ is applied`)
+	cli.TryApply("-invoke=action.hcptf_run.now").OK().
+		Says("Started run run-", "1 to add", "Apply complete! Resources: 1 added", `Run run-\w+ is applied`)
 	env.API.ExpectRuns(workspace, "applied")
 }
 

@@ -44,8 +44,9 @@ func workAttributes(suffix string) map[string]schema.Attribute {
 			MarkdownDescription: "Object of Terraform variables for this run alone, of any types. Everyone who can see the run can read them, " +
 				"so keep secrets in `hcptf_variable`. Defaults to none." + suffix,
 		},
-		"target_addrs":      addresses("Limit the run to these resource addresses, as `-target` does. Defaults to no limit."),
-		"replace_addrs":     addresses("Replace the resources at these addresses, as `-replace` does. Not for `type = \"refresh\"`. Defaults to none."),
+		"target_addrs": addresses("Limit the run to these resource addresses, as `-target` does. Defaults to no limit."),
+		"replace_addrs": addresses("Replace the resources at these addresses, as `-replace` does. Not for `type = \"refresh\"`. " +
+			"Defaults to none."),
 		"allow_empty_apply": allowEmpty,
 	}
 }
@@ -64,10 +65,12 @@ func (*runResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *re
 			MarkdownDescription: "Any values on which the run depends, such as a variable's `value_id`. Defaults to none." + isKey,
 		},
 
-		"id":                    schema.StringAttribute{Computed: true, MarkdownDescription: "ID of the run."},
-		"status":                schema.StringAttribute{Computed: true, MarkdownDescription: "Status of the run when it was last read."},
-		"html_url":              schema.StringAttribute{Computed: true, MarkdownDescription: "The run's page in a browser."},
-		"has_changes":           schema.BoolAttribute{Computed: true, MarkdownDescription: "Whether the plan had changes. Null until the run has succeeded."},
+		"id":       schema.StringAttribute{Computed: true, MarkdownDescription: "ID of the run."},
+		"status":   schema.StringAttribute{Computed: true, MarkdownDescription: "Status of the run when it was last read."},
+		"html_url": schema.StringAttribute{Computed: true, MarkdownDescription: "The run's page in a browser."},
+		"has_changes": schema.BoolAttribute{
+			Computed: true, MarkdownDescription: "Whether the plan had changes. Null until the run has succeeded.",
+		},
 		"resource_additions":    count("adds"),
 		"resource_changes":      count("changes"),
 		"resource_destructions": count("destroys"),

@@ -16,7 +16,8 @@ import (
 var updated = map[string]string{address: "update"}
 
 func TestImportStartsNoRun(t *testing.T) {
-	env, workspace := scripted(t, sandbox.RunScript{Outputs: map[string]sandbox.Output{"n": {Value: "[1]"}}}, sandbox.RunScript{FailPlan: true})
+	env, workspace := scripted(t, sandbox.RunScript{Outputs: map[string]sandbox.Output{"n": {Value: "[1]"}}},
+		sandbox.RunScript{FailPlan: true})
 	queue := func(attributes, status string) string {
 		env.API.QueueRun(workspace, attributes)
 		return env.API.AwaitRun(workspace, status)
@@ -25,7 +26,8 @@ func TestImportStartsNoRun(t *testing.T) {
 	failed := queue(`{"refresh-only":true}`, "errored")
 	planned := queue(`{"plan-only":true,"terraform-version":"1.9.0"}`, "planned_and_finished")
 
-	env.ExpectImport("hcptf_run", applied, failed, "https://"+env.Hostname+"/app/sandbox/workspaces/app/runs/"+planned, fmt.Sprintf(`{ id = %q }`, applied))
+	env.ExpectImport("hcptf_run", applied, failed, "https://"+env.Hostname+"/app/sandbox/workspaces/app/runs/"+planned,
+		fmt.Sprintf(`{ id = %q }`, applied))
 	env.ExpectBadImport("hcptf_run", workspace, "run-ID https://HOST")
 	env.ExpectBadImport("hcptf_run", queue(`{"is-destroy":true}`, "planned"), "is a destroy run")
 }

@@ -37,7 +37,8 @@ func (d *taskDataSource) Read(ctx context.Context, req datasource.ReadRequest, r
 	if !ok {
 		return
 	}
-	if task, ok := tfkit.Find(ctx, m.Lookup, "run task", d.Client, &resp.Diagnostics, d.Client.RunTasks().Get, d.Client.RunTasks().ByName); ok {
+	if task, ok := tfkit.Find(ctx, m.Lookup, "run task", d.Client, &resp.Diagnostics, d.Client.RunTasks().Get,
+		d.Client.RunTasks().ByName); ok {
 		m.Found(task.ID, task.Name, task.Organization)
 		m.Description, m.URL = types.StringValue(task.Description), types.StringValue(task.URL)
 		m.Category, m.Enabled = types.StringValue(task.Category), types.BoolValue(task.Enabled)

@@ -49,8 +49,9 @@ func (*attachmentResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 			"adopt_existing": tfkit.AdoptExisting("attachment of the same task"),
 			"stages": schema.ListAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
-				Default:             listdefault.StaticValue(tfkit.StringList([]string{"post_plan"})),
-				MarkdownDescription: "When to call the task, in any order: `pre_plan`, `post_plan`, `pre_apply`, `post_apply`. Defaults to `[\"post_plan\"]`.",
+				Default: listdefault.StaticValue(tfkit.StringList([]string{"post_plan"})),
+				MarkdownDescription: "When to call the task, in any order: `pre_plan`, `post_plan`, `pre_apply`, `post_apply`. " +
+					"Defaults to `[\"post_plan\"]`.",
 				Validators: append(tfkit.ListOf(stringvalidator.OneOf("pre_plan", "post_plan", "pre_apply", "post_apply")),
 					listvalidator.SizeAtLeast(1), listvalidator.UniqueValues()),
 			},
@@ -148,7 +149,8 @@ func (r *attachmentResource) Update(ctx context.Context, req resource.UpdateRequ
 func (r *attachmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[attachmentModel](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "detach", state.label(), r.Client.WorkspaceTasks().Delete(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "detach", state.label(),
+				r.Client.WorkspaceTasks().Delete(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }

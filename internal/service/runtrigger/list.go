@@ -26,7 +26,8 @@ type query struct {
 }
 
 func (*triggerList) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
-	resp.Schema = tfkit.ListSchema("Lists run triggers. The API lists them only by workspace, so this takes one request for each workspace searched.",
+	resp.Schema = tfkit.ListSchema("Lists run triggers. The API lists them only by workspace, "+
+		"so this takes one request for each workspace searched.",
 		map[string]schema.Attribute{
 			"workspace_id": schema.StringAttribute{
 				Optional:            true,

@@ -56,13 +56,16 @@ func (m model) label() string {
 }
 
 func (m model) observed(trigger api.RunTrigger) model {
-	m.ID, m.WorkspaceID, m.SourceableID = types.StringValue(trigger.ID), types.StringValue(trigger.WorkspaceID), types.StringValue(trigger.SourceID)
+	m.ID, m.WorkspaceID, m.SourceableID = types.StringValue(trigger.ID), types.StringValue(trigger.WorkspaceID),
+		types.StringValue(trigger.SourceID)
 	return m
 }
 
 func (*triggerResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	if m, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok && tfkit.IsSet(m.WorkspaceID) && m.WorkspaceID.Equal(m.SourceableID) {
-		resp.Diagnostics.AddAttributeError(path.Root("sourceable_id"), "Invalid sourceable_id", "A workspace cannot trigger itself. Name another workspace.")
+	if m, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics); ok && tfkit.IsSet(m.WorkspaceID) &&
+		m.WorkspaceID.Equal(m.SourceableID) {
+		resp.Diagnostics.AddAttributeError(path.Root("sourceable_id"), "Invalid sourceable_id",
+			"A workspace cannot trigger itself. Name another workspace.")
 	}
 }
 
@@ -108,7 +111,8 @@ func (*triggerResource) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *triggerResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[model](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.RunTriggers().Delete(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(),
+				r.Client.RunTriggers().Delete(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString()))
 		}
 	})
 }

@@ -37,7 +37,9 @@ func TestManyTriggersInOneApply(t *testing.T) {
 		config += trigger(fmt.Sprint("t", i), env.API.CreateWorkspace(fmt.Sprint("source", i)), target, "")
 	}
 	// Somebody else holds the server's lock for a while.
-	env.Sandbox.Inject(sandbox.Fault{Method: "POST", Path: "run-triggers$", Skip: 2, Times: 3, Status: 422, Body: `{"errors":[{"detail":"Run Trigger creation locked"}]}`})
+	env.Sandbox.Inject(sandbox.Fault{
+		Method: "POST", Path: "run-triggers$", Skip: 2, Times: 3, Status: 422, Body: `{"errors":[{"detail":"Run Trigger creation locked"}]}`,
+	})
 	env.CLI().Apply(config)
 	acctest.Equal(t, "the number of triggers", inbound(env, target), 12)
 	acctest.Equal(t, "the number of creates", env.Count("POST", "run-triggers$"), 15)
@@ -50,7 +52,8 @@ func TestDuplicatesAndCyclesAreRefusedEvenIfTheServerWouldNot(t *testing.T) {
 
 	cli := env.CLI()
 	env.ExpectNoWrites(func() {
-		cli.Write(trigger("ca", c, a, "")+trigger("ab", a, b, "")).TryApply().Fails(fmt.Sprintf("cycle, %s -> %s -> %s -> %[1]s", a, b, c), `id = "rt-`)
+		cli.Write(trigger("ca", c, a, "")+trigger("ab", a, b, "")).TryApply().
+			Fails(fmt.Sprintf("cycle, %s -> %s -> %s -> %[1]s", a, b, c), `id = "rt-`)
 		cli.Write(trigger("aa", a, a, "")).Plan().Fails("cannot trigger itself")
 		cli.Apply(trigger("ab", a, b, "adopt_existing = true")).Says("Adopted the run trigger")
 	})

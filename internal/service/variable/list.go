@@ -31,11 +31,12 @@ func (*variableList) ListResourceConfigSchema(_ context.Context, _ list.ListReso
 		others := stringvalidator.ConflictsWith(path.MatchRoot("workspace_id"), path.MatchRoot("variable_set_id"), path.MatchRoot("project_id"))
 		return schema.StringAttribute{Optional: true, MarkdownDescription: description, Validators: []validator.String{tfkit.ID(prefix), others}}
 	}
-	resp.Schema = tfkit.ListSchema("Lists variables: those of every workspace in the organization, unless one filter narrows that.", map[string]schema.Attribute{
-		"workspace_id":    only("Only the variables of this workspace. Defaults to any.", "ws-"),
-		"project_id":      only("Only the variables of this project's workspaces. Defaults to any.", "prj-"),
-		"variable_set_id": only("The variables of this set instead. Defaults to none.", "varset-"),
-	})
+	resp.Schema = tfkit.ListSchema("Lists variables: those of every workspace in the organization, unless one filter narrows that.",
+		map[string]schema.Attribute{
+			"workspace_id":    only("Only the variables of this workspace. Defaults to any.", "ws-"),
+			"project_id":      only("Only the variables of this project's workspaces. Defaults to any.", "prj-"),
+			"variable_set_id": only("The variables of this set instead. Defaults to none.", "varset-"),
+		})
 }
 
 func (l *variableList) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {

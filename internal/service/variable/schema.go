@@ -20,14 +20,16 @@ func (*variableResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A Terraform or environment variable of a workspace or a variable set.",
 		Attributes: map[string]schema.Attribute{
-			"id":              tfkit.StableString("ID of the variable."),
-			"workspace_id":    tfkit.Replacing(tfkit.OptionalString("ID of the workspace. Set exactly one of this and `variable_set_id`.", tfkit.ID("ws-"))),
-			"variable_set_id": tfkit.Replacing(tfkit.OptionalString("ID of the variable set. Set exactly one of this and `workspace_id`.", tfkit.ID("varset-"))),
-			"key":             tfkit.RequiredString("Name of the variable."+replacesSensitive, stringvalidator.UTF8LengthBetween(1, 128)),
-			"category":        tfkit.RequiredString("`terraform` or `env`."+replacesSensitive, stringvalidator.OneOf(categories...)),
-			"description":     tfkit.Text("What the variable is for.", stringvalidator.UTF8LengthAtMost(512)),
-			"hcl":             tfkit.Bool("Parse the value as HCL. It has no effect on an `env` variable."+replacesSensitive, false),
-			"sensitive":       tfkit.Bool("Hide the value on the server for good. Turning it off replaces the resource.", false),
+			"id": tfkit.StableString("ID of the variable."),
+			"workspace_id": tfkit.Replacing(tfkit.OptionalString("ID of the workspace. Set exactly one of this and `variable_set_id`.",
+				tfkit.ID("ws-"))),
+			"variable_set_id": tfkit.Replacing(tfkit.OptionalString("ID of the variable set. Set exactly one of this and `workspace_id`.",
+				tfkit.ID("varset-"))),
+			"key":         tfkit.RequiredString("Name of the variable."+replacesSensitive, stringvalidator.UTF8LengthBetween(1, 128)),
+			"category":    tfkit.RequiredString("`terraform` or `env`."+replacesSensitive, stringvalidator.OneOf(categories...)),
+			"description": tfkit.Text("What the variable is for.", stringvalidator.UTF8LengthAtMost(512)),
+			"hcl":         tfkit.Bool("Parse the value as HCL. It has no effect on an `env` variable."+replacesSensitive, false),
+			"sensitive":   tfkit.Bool("Hide the value on the server for good. Turning it off replaces the resource.", false),
 			"value": schema.StringAttribute{
 				Optional: true, Computed: true, Sensitive: true,
 				MarkdownDescription: "The value, up to 256 KiB. When unset it is not managed, and the stored value is never erased. " +

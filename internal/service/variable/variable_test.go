@@ -63,14 +63,16 @@ func TestAdoptionOverwritesASecretThatItCannotCompare(t *testing.T) {
 	id := env.API.Create(variables, "vars", `{"key":"NAME","category":"env","value":"theirs","sensitive":true}`).ID()
 	result := env.CLI().Apply(config("key = \"NAME\"\nadopt_existing = true\nsensitive = true\nvalue = \"hush\"")).Says(`value: \(sensitive\)`)
 	acctest.Equal(t, "whether the value was shown", strings.Contains(result.Raw, "hush"), false)
-	acctest.Equal(t, "the last write", env.Writes()[1], fmt.Sprintf(`PATCH /api/v2/%s/%s {"data":{"id":%[2]q,"type":"vars","attributes":{"value":"hush"}}}`, variables, id))
+	acctest.Equal(t, "the last write", env.Writes()[1],
+		fmt.Sprintf(`PATCH /api/v2/%s/%s {"data":{"id":%[2]q,"type":"vars","attributes":{"value":"hush"}}}`, variables, id))
 }
 
 func TestWriteOnlyValueFollowsItsVersionAlone(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	variables, config := inWorkspace(env)
 	writeOnly := func(version int) string {
-		return config(fmt.Sprintf("key = \"NAME\"\nvalue_wo = var.secret\nvalue_wo_version = %d", version)) + "variable \"secret\" {\nephemeral = true\ndefault = \"hush-0\"\n}\n"
+		return config(fmt.Sprintf("key = \"NAME\"\nvalue_wo = var.secret\nvalue_wo_version = %d", version)) +
+			"variable \"secret\" {\nephemeral = true\ndefault = \"hush-0\"\n}\n"
 	}
 	cli := env.CLI()
 	cli.Apply(config("key = \"NAME\"\nvalue = \"plain\""))

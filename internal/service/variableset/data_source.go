@@ -41,10 +41,12 @@ func (d *setDataSource) Read(ctx context.Context, req datasource.ReadRequest, re
 	if !ok {
 		return
 	}
-	if set, ok := tfkit.Find(ctx, m.Lookup, "variable set", d.Client, &resp.Diagnostics, d.Client.VariableSets().Get, d.Client.VariableSets().ByName); ok {
+	if set, ok := tfkit.Find(ctx, m.Lookup, "variable set", d.Client, &resp.Diagnostics, d.Client.VariableSets().Get,
+		d.Client.VariableSets().ByName); ok {
 		m.Found(set.ID, set.Name, set.Organization)
 		m.settings = settingsOf(set)
-		m.WorkspaceIDs, m.ProjectIDs, m.VariableIDs = tfkit.StringSet(set.WorkspaceIDs), tfkit.StringSet(set.ProjectIDs), tfkit.StringSet(set.VariableIDs)
+		m.WorkspaceIDs, m.ProjectIDs, m.VariableIDs = tfkit.StringSet(set.WorkspaceIDs), tfkit.StringSet(set.ProjectIDs),
+			tfkit.StringSet(set.VariableIDs)
 		tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
 	}
 }

@@ -29,14 +29,16 @@ var key = tfkit.NaturalKey{Noun: "variable set", Arguments: []string{"organizati
 func (*setResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Variables that several workspaces share. Fill the set with `hcptf_variable`, and apply it with `global`, " +
-			"`hcptf_workspace_variable_set` or `hcptf_project_variable_set`. Destroying or replacing it deletes all its variables, managed here or not.",
+			"`hcptf_workspace_variable_set` or `hcptf_project_variable_set`. Destroying or replacing it deletes all its variables, " +
+			"managed here or not.",
 		Attributes: map[string]schema.Attribute{
 			"id":           tfkit.StableString("ID of the set."),
 			"organization": tfkit.OrganizationAttribute(),
-			"name":         tfkit.RequiredString("Name, unique in the organization. Between sets of equal precedence, the first name wins.", tfkit.NotBlank()),
-			"description":  tfkit.Text("What the set is for."),
-			"global":       tfkit.Bool("Apply the set to every workspace of the organization.", false),
-			"priority":     tfkit.Bool("Let the set's values win over those of workspaces, runs and ordinary sets.", false),
+			"name": tfkit.RequiredString("Name, unique in the organization. Between sets of equal precedence, the first name wins.",
+				tfkit.NotBlank()),
+			"description": tfkit.Text("What the set is for."),
+			"global":      tfkit.Bool("Apply the set to every workspace of the organization.", false),
+			"priority":    tfkit.Bool("Let the set's values win over those of workspaces, runs and ordinary sets.", false),
 			"parent_project_id": tfkit.Replacing(tfkit.OptionalString("ID of the project that owns the set, which can then be attached only "+
 				"within that project. Defaults to none: the organization owns it.", tfkit.ID("prj-"))),
 			"stack_ids":      tfkit.UnmanagedSet("Terraform Stacks that the set applies to.", tfkit.ID("st-")),
@@ -50,7 +52,8 @@ func (*setResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaR
 }
 
 func (*setResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	if config, ok := tfkit.Load[setModel](ctx, req.Config, &resp.Diagnostics); ok && config.Global.ValueBool() && tfkit.IsSet(config.ParentProjectID) {
+	if config, ok := tfkit.Load[setModel](ctx, req.Config, &resp.Diagnostics); ok && config.Global.ValueBool() &&
+		tfkit.IsSet(config.ParentProjectID) {
 		resp.Diagnostics.AddAttributeError(path.Root("global"), "Invalid global",
 			"A set that a project owns cannot be global. Remove parent_project_id, or apply the set to its project with hcptf_project_variable_set.")
 	}
@@ -125,7 +128,8 @@ func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, re
 func (r *setResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	key.Delete(ctx, r.Client, req, resp, func() {
 		if state, ok := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics); ok {
-			tfkit.Failed(&resp.Diagnostics, "delete", state.label(), r.Client.VariableSets().Delete(ctx, state.Organization.ValueString(), state.ID.ValueString()))
+			tfkit.Failed(&resp.Diagnostics, "delete", state.label(),
+				r.Client.VariableSets().Delete(ctx, state.Organization.ValueString(), state.ID.ValueString()))
 		}
 	})
 }

@@ -35,7 +35,9 @@ func TestAccVariableSet(t *testing.T) {
 			  depends_on = [hcptf_workspace_variable_set.test, hcptf_project_variable_set.test]
 			}`, workspaceID, projectID),
 		Check: resource.ComposeTestCheckFunc(
-			env.OnServer(address, "varsets", map[string]string{"attributes.priority": "true", "attributes.workspace-count": "1", "attributes.project-count": "1"}),
+			env.OnServer(address, "varsets", map[string]string{
+				"attributes.priority": "true", "attributes.workspace-count": "1", "attributes.project-count": "1",
+			}),
 			resource.TestCheckResourceAttrPair("data."+address, "id", address, "id"),
 			resource.TestCheckResourceAttr("data."+address, "workspace_ids.0", workspaceID),
 			resource.TestCheckResourceAttr("data."+address, "project_ids.0", projectID),
@@ -45,7 +47,8 @@ func TestAccVariableSet(t *testing.T) {
 
 func createOwnedSet(env *acctest.Env, name, projectID string) string {
 	return env.API.Do(http.MethodPost, env.API.In("varsets"), fmt.Sprintf(
-		`{"data":{"type":"varsets","attributes":{"name":%q},"relationships":{"parent":{"data":{"type":"projects","id":%q}}}}}`, env.Name(name), projectID)).ID()
+		`{"data":{"type":"varsets","attributes":{"name":%q},"relationships":{"parent":{"data":{"type":"projects","id":%q}}}}}`, env.Name(name),
+		projectID)).ID()
 }
 
 func TestAccVariableSetImport(t *testing.T) {

@@ -95,7 +95,8 @@ func (m model) needsGrant() bool {
 
 func (m model) addTriggers(change *api.WorkspaceChange, prior model) {
 	// Sending one list may reset the other, so both go together.
-	if tfkit.ChangedStrings(m.TriggerPatterns, prior.TriggerPatterns) != nil || tfkit.ChangedStrings(m.TriggerPrefixes, prior.TriggerPrefixes) != nil {
+	if tfkit.ChangedStrings(m.TriggerPatterns, prior.TriggerPatterns) != nil ||
+		tfkit.ChangedStrings(m.TriggerPrefixes, prior.TriggerPrefixes) != nil {
 		change.TriggerPatterns, change.TriggerPrefixes = tfkit.Strings(m.TriggerPatterns), tfkit.Strings(m.TriggerPrefixes)
 	}
 

@@ -52,7 +52,9 @@ func TestDeleteWaitsForStateProcessingButNotForALock(t *testing.T) {
 	acctest.Equal(t, "the number of attempts", env.Count("POST", "safe-delete$"), 1)
 	env.API.Do("POST", path+"/actions/unlock", "")
 
-	env.Sandbox.Inject(sandbox.Fault{Path: "safe-delete$", Times: 3, Status: 409, Body: `{"errors":[{"detail":"Latest workspace state is being processed"}]}`})
+	env.Sandbox.Inject(sandbox.Fault{
+		Path: "safe-delete$", Times: 3, Status: 409, Body: `{"errors":[{"detail":"Latest workspace state is being processed"}]}`,
+	})
 	cli.Destroy().OK()
 	acctest.Equal(t, "whether the workspace exists", env.API.Exists(path), false)
 }

@@ -58,7 +58,8 @@ func (r *workspaceResource) ImportState(ctx context.Context, req resource.Import
 		return
 	}
 	if host != "" && host != r.Client.Hostname() {
-		tfkit.ImportFailed(resp, given, fmt.Errorf("the address is on %s, but the provider is configured for %s", host, r.Client.Hostname()), takeover.ImportForms...)
+		tfkit.ImportFailed(resp, given, fmt.Errorf("the address is on %s, but the provider is configured for %s", host, r.Client.Hostname()),
+			takeover.ImportForms...)
 		return
 	}
 	workspace, err := r.Client.Workspaces().ByName(ctx, organization, name)

@@ -30,7 +30,8 @@ func (*workspaceResource) ValidateConfig(ctx context.Context, req resource.Valid
 	patterns, prefixes := len(m.TriggerPatterns.Elements()) > 0, len(m.TriggerPrefixes.Elements()) > 0
 	regex, regexPath := m.vcsText("tags_regex").ValueString() != "", path.Root("vcs_repo").AtName("tags_regex")
 	refuse(patterns && prefixes, path.Root("trigger_prefixes"), "trigger_patterns and trigger_prefixes are alternatives. Keep one of them.")
-	refuse(regex && (patterns || prefixes), regexPath, "Runs start either on Git tags or on changed files. Remove tags_regex, or the trigger patterns and prefixes.")
+	refuse(regex && (patterns || prefixes), regexPath,
+		"Runs start either on Git tags or on changed files. Remove tags_regex, or the trigger patterns and prefixes.")
 	refuse(regex && m.FileTriggersEnabled.ValueBool(), regexPath, "tags_regex needs file triggers to be off. Remove file_triggers_enabled.")
 	refuse(patterns && m.FileTriggersEnabled.Equal(types.BoolValue(false)), path.Root("trigger_patterns"),
 		"trigger_patterns needs file triggers to be on. Remove file_triggers_enabled.")
@@ -43,7 +44,8 @@ func (*workspaceResource) ValidateConfig(ctx context.Context, req resource.Valid
 			"Remove this argument, or auto_destroy_at and auto_destroy_activity_duration.")
 
 	oauth, app := m.vcsText("oauth_token_id"), m.vcsText("github_app_installation_id")
-	refuse(!m.VCSRepo.IsNull() && tfkit.FullyKnown(oauth, app) && (oauth.ValueString() == "") == (app.ValueString() == ""), path.Root("vcs_repo"),
+	refuse(!m.VCSRepo.IsNull() && tfkit.FullyKnown(oauth, app) && (oauth.ValueString() == "") == (app.ValueString() == ""),
+		path.Root("vcs_repo"),
 		"Set exactly one of oauth_token_id and github_app_installation_id.")
 }
 
@@ -102,14 +104,17 @@ func (m model) withSideEffects(config, prior model) model {
 		m.InheritsProjectAutoDestroy = types.BoolUnknown()
 	}
 	regex := m.vcsText("tags_regex")
-	if config.FileTriggersEnabled.IsNull() && (!m.TriggerPatterns.Equal(prior.TriggerPatterns) || !m.TriggerPrefixes.Equal(prior.TriggerPrefixes) ||
+	if config.FileTriggersEnabled.IsNull() && (!m.TriggerPatterns.Equal(prior.TriggerPatterns) ||
+		!m.TriggerPrefixes.Equal(prior.TriggerPrefixes) ||
 		regex.IsUnknown() || regex.ValueString() != prior.vcsText("tags_regex").ValueString()) {
 		m.FileTriggersEnabled = types.BoolUnknown()
 	}
-	if config.GlobalRemoteState.IsNull() && prior.GlobalRemoteState.ValueBool() && !config.ProjectRemoteState.IsNull() && !m.ProjectRemoteState.Equal(prior.ProjectRemoteState) {
+	if config.GlobalRemoteState.IsNull() && prior.GlobalRemoteState.ValueBool() && !config.ProjectRemoteState.IsNull() &&
+		!m.ProjectRemoteState.Equal(prior.ProjectRemoteState) {
 		m.GlobalRemoteState = types.BoolUnknown()
 	}
-	if config.ProjectRemoteState.IsNull() && prior.ProjectRemoteState.ValueBool() && !config.GlobalRemoteState.IsNull() && !m.GlobalRemoteState.Equal(prior.GlobalRemoteState) {
+	if config.ProjectRemoteState.IsNull() && prior.ProjectRemoteState.ValueBool() && !config.GlobalRemoteState.IsNull() &&
+		!m.GlobalRemoteState.Equal(prior.GlobalRemoteState) {
 		m.ProjectRemoteState = types.BoolUnknown()
 	}
 	return m
@@ -118,7 +123,9 @@ func (m model) withSideEffects(config, prior model) model {
 // refuseNewSource stops a change that only a new workspace could make. Losing a workspace's
 // history and variables over a label would be a bad surprise, so it is not replaced.
 func (m model) refuseNewSource(prior model, diags *diag.Diagnostics) {
-	for name, values := range map[string][2]types.String{"source_name": {m.SourceName, prior.SourceName}, "source_url": {m.SourceURL, prior.SourceURL}} {
+	for name, values := range map[string][2]types.String{
+		"source_name": {m.SourceName, prior.SourceName}, "source_url": {m.SourceURL, prior.SourceURL},
+	} {
 		if tfkit.ChangedString(values[0], values[1]) != nil {
 			diags.AddAttributeError(path.Root(name), "Cannot change "+name, fmt.Sprintf(
 				"The server sets %s only when it creates a workspace, and %s has %q. Restore that value or remove the argument. "+

@@ -20,8 +20,9 @@ var tagNamePattern = regexp.MustCompile(`^[a-z0-9]([a-z0-9:_-]{0,253}[a-z0-9])?$
 
 var (
 	notBlank     = stringvalidator.LengthAtLeast(1)
-	validTagName = tfkit.Rule("be up to 255 lower-case letters, digits, :, - and _, with a letter or digit at both ends", tagNamePattern.MatchString)
-	validTime    = tfkit.Rule("be a time in RFC 3339 form, such as 2030-01-31T18:00:00Z", func(text string) bool {
+	validTagName = tfkit.Rule("be up to 255 lower-case letters, digits, :, - and _, with a letter or digit at both ends",
+		tagNamePattern.MatchString)
+	validTime = tfkit.Rule("be a time in RFC 3339 form, such as 2030-01-31T18:00:00Z", func(text string) bool {
 		_, err := time.Parse(time.RFC3339, text)
 		return text == "" || err == nil
 	})
@@ -57,8 +58,9 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"trigger_patterns": tfkit.TextList("Glob patterns of the files whose changes queue a run.", notBlank),
 			"trigger_prefixes": tfkit.TextList("Folders whose changes queue a run, besides the working directory.", notBlank),
 
-			"execution_mode": tfkit.OptionalString("Where runs execute: `remote`, `local` or `agent`. Defaults to the project's.", inheritable.ExecutionMode()),
-			"agent_pool_id":  tfkit.OptionalString("Agent pool for the `agent` mode. Defaults to the project's.", tfkit.IDOrBlank("apool-")),
+			"execution_mode": tfkit.OptionalString("Where runs execute: `remote`, `local` or `agent`. Defaults to the project's.",
+				inheritable.ExecutionMode()),
+			"agent_pool_id": tfkit.OptionalString("Agent pool for the `agent` mode. Defaults to the project's.", tfkit.IDOrBlank("apool-")),
 			"grant_agent_pool_access": tfkit.Bool("Add the workspace to the allowed list of `agent_pool_id` before selecting that pool, "+
 				"and take it off when it leaves the pool. Turning this off leaves an existing grant in place.", false),
 			"effective_execution_mode": tfkit.StableString("Where runs execute, whether set here or inherited."),

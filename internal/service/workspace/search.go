@@ -33,7 +33,9 @@ const (
 
 var (
 	projectIDValidators = []validator.String{tfkit.ID("prj-")}
-	wildcardValidators  = []validator.String{tfkit.Rule("have * only at its ends", func(pattern string) bool { return pattern == "" || api.IsWildcard(pattern) })}
+	wildcardValidators  = []validator.String{
+		tfkit.Rule("have * only at its ends", func(pattern string) bool { return pattern == "" || api.IsWildcard(pattern) }),
+	}
 )
 
 func (f filter) forAPI() api.WorkspaceFilter {
@@ -52,7 +54,9 @@ func (*workspaceList) ListResourceConfigSchema(_ context.Context, _ list.ListRes
 		"project_id": listschema.StringAttribute{Optional: true, MarkdownDescription: aboutProjectID, Validators: projectIDValidators},
 		"name":       listschema.StringAttribute{Optional: true, MarkdownDescription: aboutName, Validators: wildcardValidators},
 		"tags":       listschema.MapAttribute{Optional: true, MarkdownDescription: aboutTags, ElementType: types.StringType},
-		"tag_names":  listschema.ListAttribute{Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName)},
+		"tag_names": listschema.ListAttribute{
+			Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName),
+		},
 	})
 }
 
@@ -61,7 +65,8 @@ func (l *workspaceList) List(ctx context.Context, req list.ListRequest, stream *
 	if !ok {
 		return
 	}
-	stream.Results = tfkit.ListResults(ctx, req, "the workspaces of "+organization, l.Client.Workspaces().List(ctx, organization, query.forAPI()),
+	stream.Results = tfkit.ListResults(ctx, req, "the workspaces of "+organization,
+		l.Client.Workspaces().List(ctx, organization, query.forAPI()),
 		func(workspace api.Workspace, m *model) string {
 			*m = m.observed(l.Client, workspace).withTags(workspace, inheritable.OwnedTags{})
 			return workspace.Name
@@ -86,9 +91,11 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"project_id":   schema.StringAttribute{Optional: true, MarkdownDescription: aboutProjectID, Validators: projectIDValidators},
 			"name":         schema.StringAttribute{Optional: true, MarkdownDescription: aboutName, Validators: wildcardValidators},
 			"tags":         schema.MapAttribute{Optional: true, MarkdownDescription: aboutTags, ElementType: types.StringType},
-			"tag_names":    schema.ListAttribute{Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName)},
-			"ids":          tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
-			"names":        tfkit.Result(tfkit.StringSetType, "Names of the workspaces."),
+			"tag_names": schema.ListAttribute{
+				Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName),
+			},
+			"ids":   tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
+			"names": tfkit.Result(tfkit.StringSetType, "Names of the workspaces."),
 		},
 	}
 }

@@ -38,7 +38,8 @@ func TestInheritedTagsStayApart(t *testing.T) {
 	acctest.Equal(t, "the effective tags", cli.Output("tags"), `{"team":"core","tier":"1"}`)
 
 	cli.Apply(project + workspace("project_id = hcptf_project.main.id\ntags = { tier = \"2\" }"))
-	acctest.Equal(t, "the tags", cli.Attribute(address, "tags")+cli.Attribute(address, "effective_tags"), `{"tier":"2"}{"team":"core","tier":"2"}`)
+	acctest.Equal(t, "the tags", cli.Attribute(address, "tags")+cli.Attribute(address, "effective_tags"),
+		`{"tier":"2"}{"team":"core","tier":"2"}`)
 }
 
 func TestCopiesOfFlatTagsAreNoDrift(t *testing.T) {

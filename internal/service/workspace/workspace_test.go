@@ -55,7 +55,8 @@ func TestAccWorkspace(t *testing.T) {
 
 func TestAccWorkspaceAdoption(t *testing.T) {
 	env := acctest.New(t)
-	id := env.API.Create(env.API.In("workspaces"), "workspaces", fmt.Sprintf(`{"name":%q,"auto-apply":true,"terraform-version":"1.9.8"}`, env.Name("app"))).ID()
+	id := env.API.Create(env.API.In("workspaces"), "workspaces",
+		fmt.Sprintf(`{"name":%q,"auto-apply":true,"terraform-version":"1.9.8"}`, env.Name("app"))).ID()
 	cli := env.CLI()
 	cli.Write(workspace("")).TryApply().Fails("already exists", `import \{ to = hcptf_workspace.NAME id = "`+id+`" \}`, "adopt_existing")
 
@@ -63,7 +64,8 @@ func TestAccWorkspaceAdoption(t *testing.T) {
 	cli.Write(workspace("adopt_existing = true\nsource_name = \"late\"")).TryApply().Fails("Cannot change source_name")
 	acctest.Equal(t, "the number of resources in state", len(cli.State()), 0)
 
-	cli.Apply(workspace("adopt_existing = true\ndescription = \"ours\"")).Says("Adopted workspace", `changed: auto_apply: true -> false description: "" -> "ours" \w+:? [^-]`)
+	cli.Apply(workspace("adopt_existing = true\ndescription = \"ours\"")).
+		Says("Adopted workspace", `changed: auto_apply: true -> false description: "" -> "ours" \w+:? [^-]`)
 	env.API.Expect("workspaces/"+id, map[string]string{"attributes.description": "ours", "attributes.terraform-version": "1.9.8"})
 	acctest.Equal(t, "the ID", cli.ID(address), id)
 }
@@ -114,7 +116,9 @@ func TestScopedPoolExplainsItselfAndRegrants(t *testing.T) {
 	env.API.Expect("agent-pools/"+pool, map[string]string{"relationships.allowed-workspaces.data.0.id": cli.ID(address)})
 
 	cli.Apply(workspace(`execution_mode = "remote"`))
-	env.API.Expect("agent-pools/"+pool, map[string]string{"relationships.allowed-workspaces.data": "[]", "relationships.workspaces.data": "[]"})
+	env.API.Expect("agent-pools/"+pool, map[string]string{
+		"relationships.allowed-workspaces.data": "[]", "relationships.workspaces.data": "[]",
+	})
 }
 
 // everySwitch changes one workspace for each ordered pair of the alternatives, all in one apply.
@@ -149,10 +153,13 @@ func TestEverySwitchBetweenKindsOfTrigger(t *testing.T) {
 			env := acctest.NewSandbox(t, acctest.WithQuirks(quirks))
 			env.Sandbox.AddRepository("acme/app", map[string]string{"main.tf": ""})
 			repo := func(regex string) string {
-				return fmt.Sprintf("vcs_repo = { identifier = \"acme/app\", oauth_token_id = %q, tags_regex = %q }\n", env.Sandbox.OAuthTokenID(), regex)
+				return fmt.Sprintf("vcs_repo = { identifier = \"acme/app\", oauth_token_id = %q, tags_regex = %q }\n", env.Sandbox.OAuthTokenID(),
+					regex)
 			}
 			fields := func(patterns, prefixes, regex string) map[string]string {
-				return map[string]string{"attributes.trigger-patterns": patterns, "attributes.trigger-prefixes": prefixes, "attributes.vcs-repo.tags-regex": regex}
+				return map[string]string{
+					"attributes.trigger-patterns": patterns, "attributes.trigger-prefixes": prefixes, "attributes.vcs-repo.tags-regex": regex,
+				}
 			}
 			everySwitch(t, env, "", map[string]map[string]string{
 				repo("") + `trigger_patterns = ["*.tf"]`:    fields(`["*.tf"]`, "[]", ""),
@@ -171,8 +178,10 @@ func TestEverySwitchOfAutoDestroyInAProjectThatHasItsOwn(t *testing.T) {
 	const duration, inherits = "attributes.auto-destroy-activity-duration", "attributes.inherits-project-auto-destroy"
 	everySwitch(t, env, "", map[string]map[string]string{
 		in: {duration: "3d", inherits: "true"},
-		in + `auto_destroy_activity_duration = "2h"`:         {duration: "2h", inherits: "false"},
-		in + `auto_destroy_at = "2099-01-01T02:00:00+02:00"`: {duration: "", inherits: "false", "attributes.auto-destroy-at": "2099-01-01T00:00:00.000Z"},
+		in + `auto_destroy_activity_duration = "2h"`: {duration: "2h", inherits: "false"},
+		in + `auto_destroy_at = "2099-01-01T02:00:00+02:00"`: {
+			duration: "", inherits: "false", "attributes.auto-destroy-at": "2099-01-01T00:00:00.000Z",
+		},
 	})
 }
 
@@ -185,7 +194,9 @@ func TestEverySwitchOfStateSharing(t *testing.T) {
 }
 
 func TestServersOwnSpellingIsNoChange(t *testing.T) {
-	env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{TrimWorkingDirectory: true, ResolveVersionConstraints: true, NoSettingOverwrites: true}))
+	env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{
+		TrimWorkingDirectory: true, ResolveVersionConstraints: true, NoSettingOverwrites: true,
+	}))
 	cli := env.CLI()
 	cli.Apply(workspace("working_directory = \"/envs/a/\"\nterraform_version = \">= 1.5.0\"\nexecution_mode = \"local\""))
 	env.API.Expect(pathOf(cli), map[string]string{"attributes.working-directory": "envs/a"})
@@ -222,7 +233,8 @@ func TestAnUpdateSendsOnlyWhatChanged(t *testing.T) {
 	const ignoring = "lifecycle { ignore_changes = [vcs_repo] }\n"
 	cli := env.CLI()
 	cli.Apply(workspace(ignoring + "auto_apply = true"))
-	env.API.Patch(pathOf(cli), "workspaces", fmt.Sprintf(`{"vcs-repo":{"identifier":"acme/app","github-app-installation-id":%q}}`, env.Sandbox.GitHubAppInstallationID()))
+	env.API.Patch(pathOf(cli), "workspaces", fmt.Sprintf(`{"vcs-repo":{"identifier":"acme/app","github-app-installation-id":%q}}`,
+		env.Sandbox.GitHubAppInstallationID()))
 
 	env.Sandbox.ResetRequests()
 	cli.Apply(workspace(ignoring + "auto_apply = true\ndescription = \"new\""))
@@ -234,7 +246,8 @@ func TestARepositoryQueuesNothingByItselfAndKeepsItsTags(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	env.Sandbox.AddRepository("acme/app", map[string]string{"main.tf": ""})
 	cli := env.CLI()
-	config := workspace(`vcs_repo = { identifier = "acme/%s", oauth_token_id = "` + env.Sandbox.OAuthTokenID() + "\" }\ntags = { a = \"b\" }\ntag_names = [\"c\"]")
+	config := workspace(`vcs_repo = { identifier = "acme/%s", oauth_token_id = "` + env.Sandbox.OAuthTokenID() +
+		"\" }\ntags = { a = \"b\" }\ntag_names = [\"c\"]")
 	cli.Write(fmt.Sprintf(config, "missing")).TryApply().Fails("Repository doesn't exist")
 	cli.Apply(fmt.Sprintf(config, "app"))
 	acctest.Equal(t, "the tags", acctest.JSON(env.API.Tags(pathOf(cli))), `{"a":"b"}`)
