@@ -100,3 +100,22 @@ func (f folder) recording(t testing.TB, given map[string]string, writes []write,
 	maps.DeleteFunc(mentioned, func(_, value string) bool { return !strings.Contains(text, value) })
 	return recording{Given: mentioned, Writes: writes, State: own}
 }
+
+// This checks the splitting that -record does where there is no binary of hashicorp/tfe.
+func TestRecordingAReplayedEstateGivesTheSameParts(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	given := prepare(env)
+	var whole stateFile
+	acctest.Must(t, json.Unmarshal([]byte(replay(env, given)), &whole))
+	addresses := func(r recording) string { return fmt.Sprint(slices.Sorted(maps.Keys(r.State.ids(t)))) }
+	stored := readRecordings(t)
+	for i, f := range folders(t) {
+		again := f.recording(t, given, nil, whole)
+		acctest.Equal(t, "the resources of "+f.name, addresses(again), addresses(stored[i]))
+		for name := range again.Given {
+			if stored[i].Given[name] == "" {
+				t.Errorf("the state of %s holds %s, which its recording does not know to rename", f.name, name)
+			}
+		}
+	}
+}
