@@ -35,7 +35,9 @@ func TestTeamAccessLevels(t *testing.T) {
 		WorkspaceAccess: &tfe.TeamProjectAccessWorkspacePermissionsOptions{Move: new(true)},
 	}))
 	equal(t, "custom", onProject.WorkspaceAccess.WorkspaceMovePermission && !onProject.WorkspaceAccess.WorkspaceCreatePermission, true)
-	onProject = must(f.api.TeamProjectAccess.Update(ctx, onProject.ID, tfe.TeamProjectAccessUpdateOptions{Access: new(tfe.TeamProjectAccessAdmin)}))
+	onProject = must(f.api.TeamProjectAccess.Update(ctx, onProject.ID, tfe.TeamProjectAccessUpdateOptions{
+		Access: new(tfe.TeamProjectAccessAdmin),
+	}))
 	equal(t, "implied by admin", onProject.ProjectAccess.ProjectSettingsPermission, tfe.ProjectSettingsPermissionDelete)
 
 	check(f.api.Teams.Delete(ctx, team.ID))
@@ -84,7 +86,9 @@ func TestRunTasks(t *testing.T) {
 	refused(t, err, "test request")
 	task := must(f.api.RunTasks.Create(ctx, org, tfe.RunTaskCreateOptions{Name: "scan", Category: "task", URL: destination.URL}))
 	w := f.workspace("app")
-	attached := must(f.api.WorkspaceRunTasks.Create(ctx, w.ID, tfe.WorkspaceRunTaskCreateOptions{EnforcementLevel: tfe.Advisory, RunTask: &tfe.RunTask{ID: task.ID}}))
+	attached := must(f.api.WorkspaceRunTasks.Create(ctx, w.ID, tfe.WorkspaceRunTaskCreateOptions{
+		EnforcementLevel: tfe.Advisory, RunTask: &tfe.RunTask{ID: task.ID},
+	}))
 	equal(t, "default stage", attached.Stages[0], tfe.PostPlan)
 	refused(t, f.api.RunTasks.Delete(ctx, task.ID), "attached")
 	check(f.api.Workspaces.DeleteByID(ctx, w.ID))
@@ -96,7 +100,9 @@ func TestVariablePrecedence(t *testing.T) {
 	w := f.workspace("app")
 	addSet := func(name string, global, priority bool) string {
 		set := must(f.api.VariableSets.Create(ctx, org, &tfe.VariableSetCreateOptions{Name: &name, Global: &global, Priority: &priority}))
-		must(f.api.VariableSetVariables.Create(ctx, set.ID, &tfe.VariableSetVariableCreateOptions{Key: new("k"), Value: &name, Category: new(tfe.CategoryEnv)}))
+		must(f.api.VariableSetVariables.Create(ctx, set.ID, &tfe.VariableSetVariableCreateOptions{
+			Key: new("k"), Value: &name, Category: new(tfe.CategoryEnv),
+		}))
 		return set.ID
 	}
 	attach := func(id string) {

@@ -24,7 +24,9 @@ func cliPath(t *testing.T) string {
 }
 
 func (f *fixture) variable(w *tfe.Workspace, category tfe.CategoryType, key, value string, hcl bool) *tfe.Variable {
-	return must(f.api.Variables.Create(f.t.Context(), w.ID, tfe.VariableCreateOptions{Key: &key, Value: &value, Category: &category, HCL: &hcl}))
+	return must(f.api.Variables.Create(f.t.Context(), w.ID, tfe.VariableCreateOptions{
+		Key: &key, Value: &value, Category: &category, HCL: &hcl,
+	}))
 }
 
 func TestRealRunsKeepStateAndUseVariables(t *testing.T) {
@@ -53,7 +55,8 @@ func TestRealRunsKeepStateAndUseVariables(t *testing.T) {
 		  sensitive = true
 		}`}))
 
-	r := f.reach(f.run(w, tfe.RunCreateOptions{AutoApply: new(true), Variables: []*tfe.RunVariable{{Key: "size", Value: "3"}}}), tfe.RunApplied)
+	r := f.reach(f.run(w, tfe.RunCreateOptions{AutoApply: new(true), Variables: []*tfe.RunVariable{{Key: "size", Value: "3"}}}),
+		tfe.RunApplied)
 	equal(t, "additions", r.Plan.ResourceAdditions, 2)
 	equal(t, "plan JSON", strings.Contains(string(must(f.api.Plans.ReadJSONOutput(ctx, r.Plan.ID))), `"resource_changes"`), true)
 	outputs := f.outputs(w)
@@ -65,7 +68,8 @@ func TestRealRunsKeepStateAndUseVariables(t *testing.T) {
 
 	r = f.reach(f.run(w, tfe.RunCreateOptions{PlanOnly: new(true)}), tfe.RunPlannedAndFinished)
 	equal(t, "only an output changes", r.HasChanges && r.Plan.ResourceAdditions == 0, true)
-	r = f.reach(f.run(w, tfe.RunCreateOptions{AutoApply: new(true), IsDestroy: new(true), TargetAddrs: []string{`terraform_data.each["a"]`}}), tfe.RunApplied)
+	r = f.reach(f.run(w,
+		tfe.RunCreateOptions{AutoApply: new(true), IsDestroy: new(true), TargetAddrs: []string{`terraform_data.each["a"]`}}), tfe.RunApplied)
 	equal(t, "destructions", r.Plan.ResourceDestructions, 1)
 }
 
@@ -90,7 +94,8 @@ func TestRealRunInstallsGitModuleAndReportsFailure(t *testing.T) {
 		}
 		module "this" { source = "git::file://` + repository + `" }`}))
 	log := f.log(f.reach(f.run(w, autoApply), tfe.RunErrored).Apply.LogReadURL)
-	equal(t, "the log shows the environment and the error", strings.Contains(log, "TFC_WORKSPACE_NAME=app") && strings.Contains(log, "exit status 3"), true)
+	equal(t, "the log shows the environment and the error", strings.Contains(log, "TFC_WORKSPACE_NAME=app") &&
+		strings.Contains(log, "exit status 3"), true)
 	equal(t, "the log has the sandbox's token", strings.Contains(log, f.Token()), false)
 	f.outputs(w)
 	equal(t, "resources kept from the failed apply", must(f.api.Workspaces.ReadByID(t.Context(), w.ID)).ResourceCount, 2)

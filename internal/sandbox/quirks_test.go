@@ -19,7 +19,8 @@ func TestQuirksChangeTheAnswer(t *testing.T) {
 		return "POST " + ws + "/vars " + document("vars", `"key":"k",`+attributes)
 	}
 	addRun := func(attributes string) string {
-		return `POST runs {"data":{"type":"runs","attributes":{` + attributes + `},"relationships":{"workspace":{"data":{"type":"workspaces","id":"WS"}}}}}`
+		return `POST runs {"data":{"type":"runs","attributes":{` + attributes +
+			`},"relationships":{"workspace":{"data":{"type":"workspaces","id":"WS"}}}}}`
 	}
 	for _, test := range []struct {
 		quirks        sandbox.Quirks
@@ -33,12 +34,18 @@ func TestQuirksChangeTheAnswer(t *testing.T) {
 		{sandbox.Quirks{EmptyOutputsWithoutState: true}, []string{"GET " + ws + "/current-state-version-outputs"}, "404 ", `"data":[]`},
 		{sandbox.Quirks{TrimWorkingDirectory: true}, []string{patch(`"working-directory":"/a/"`)}, `"/a/"`, `"working-directory":"a"`},
 		{sandbox.Quirks{ResolveVersionConstraints: true}, []string{patch(`"terraform-version":"~> 1.9"`)}, ` 1.9"`, `"1.15.5"`},
-		{sandbox.Quirks{NoProjectRemoteState: true}, []string{patch(`"project-remote-state":true`)}, `"project-remote-state":true`, `"project-remote-state":false`},
-		{sandbox.Quirks{AutoDestroyKeepsInheritance: true}, []string{patch(`"auto-destroy-activity-duration":"1h"`)}, `auto-destroy":false`, `auto-destroy":true`},
-		{sandbox.Quirks{IndependentTriggerLists: true}, []string{patch(`"trigger-prefixes":["a"]`), patch(`"trigger-patterns":[]`)}, `prefixes":[]`, `prefixes":["a"]`},
-		{sandbox.Quirks{KeepPoolOnModeChange: true}, []string{patch(`"execution-mode":"agent","agent-pool-id":"POOL"`), patch(`"execution-mode":"local"`)}, "200 ", "422 "},
-		{sandbox.Quirks{UniqueKeysAcrossCategories: true}, []string{addVariable(`"category":"env"`), addVariable(`"category":"terraform"`)}, "201 ", "422 "},
-		{sandbox.Quirks{FreezeSensitiveVariables: true}, []string{"PATCH " + ws + "/vars/SECRET " + document("vars", `"description":"new"`)}, "200 ", "422 "},
+		{sandbox.Quirks{NoProjectRemoteState: true}, []string{patch(`"project-remote-state":true`)},
+			`"project-remote-state":true`, `"project-remote-state":false`},
+		{sandbox.Quirks{AutoDestroyKeepsInheritance: true}, []string{patch(`"auto-destroy-activity-duration":"1h"`)},
+			`auto-destroy":false`, `auto-destroy":true`},
+		{sandbox.Quirks{IndependentTriggerLists: true}, []string{patch(`"trigger-prefixes":["a"]`), patch(`"trigger-patterns":[]`)},
+			`prefixes":[]`, `prefixes":["a"]`},
+		{sandbox.Quirks{KeepPoolOnModeChange: true},
+			[]string{patch(`"execution-mode":"agent","agent-pool-id":"POOL"`), patch(`"execution-mode":"local"`)}, "200 ", "422 "},
+		{sandbox.Quirks{UniqueKeysAcrossCategories: true}, []string{addVariable(`"category":"env"`), addVariable(`"category":"terraform"`)},
+			"201 ", "422 "},
+		{sandbox.Quirks{FreezeSensitiveVariables: true}, []string{"PATCH " + ws + "/vars/SECRET " + document("vars", `"description":"new"`)},
+			"200 ", "422 "},
 		{sandbox.Quirks{AcceptLocalModeRuns: true}, []string{patch(`"execution-mode":"local"`), addRun("")}, "422 ", "201 "},
 		{sandbox.Quirks{RefusePlanOnlyAutoApply: true}, []string{addRun(`"plan-only":true,"auto-apply":true`)}, "201 ", "422 "},
 		{sandbox.Quirks{MirrorFlatTags: true}, []string{
@@ -52,7 +59,9 @@ func TestQuirksChangeTheAnswer(t *testing.T) {
 			f, ctx := start(t, sandbox.Options{Quirks: quirks}), t.Context()
 			w := f.scripted("app")
 			pool := must(f.api.AgentPools.Create(ctx, org, tfe.AgentPoolCreateOptions{Name: new("pool")}))
-			secret := must(f.api.Variables.Create(ctx, w.ID, tfe.VariableCreateOptions{Key: new("s"), Category: new(tfe.CategoryEnv), Sensitive: new(true)}))
+			secret := must(f.api.Variables.Create(ctx, w.ID, tfe.VariableCreateOptions{
+				Key: new("s"), Category: new(tfe.CategoryEnv), Sensitive: new(true),
+			}))
 			got := ""
 			for _, request := range test.requests {
 				parts := strings.SplitN(strings.NewReplacer("WS", w.ID, "POOL", pool.ID, "SECRET", secret.ID).Replace(request)+" ", " ", 3)

@@ -130,9 +130,11 @@ func TestQueueLockAndActions(t *testing.T) {
 	listed := must(f.api.Runs.List(ctx, w.ID, nil)).Items
 	equal(t, "runs other than plans", len(listed), 3)
 	equal(t, "newest run", listed[0].ID, third.ID)
-	equal(t, "organization's runs", len(must(f.api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{StatusGroup: "final"})).Items), 4)
+	equal(t, "organization's runs",
+		len(must(f.api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{StatusGroup: "final"})).Items), 4)
 
-	equal(t, "destroyed", f.reach(f.run(w, tfe.RunCreateOptions{AutoApply: new(true), IsDestroy: new(true)}), tfe.RunApplied).Plan.ResourceDestructions, 2)
+	equal(t, "destroyed",
+		f.reach(f.run(w, tfe.RunCreateOptions{AutoApply: new(true), IsDestroy: new(true)}), tfe.RunApplied).Plan.ResourceDestructions, 2)
 	f.outputs(w)
 	check(f.api.Workspaces.SafeDeleteByID(ctx, w.ID))
 }
@@ -237,7 +239,8 @@ func TestUnsafeArchivesAreRefused(t *testing.T) {
 		"leads outside": archive(nil, tar.Header{Typeflag: tar.TypeSymlink, Name: "a/link", Linkname: "../../elsewhere"}),
 	} {
 		cv := f.upload(w, content)
-		equal(t, fmt.Sprintf("%q has %q", cv.ErrorMessage, text), cv.Status == tfe.ConfigurationErrored && strings.Contains(cv.ErrorMessage, text), true)
+		equal(t, fmt.Sprintf("%q has %q", cv.ErrorMessage, text), cv.Status == tfe.ConfigurationErrored &&
+			strings.Contains(cv.ErrorMessage, text), true)
 	}
 	cv := must(f.api.ConfigurationVersions.Create(t.Context(), w.ID, tfe.ConfigurationVersionCreateOptions{}))
 	refused(t, f.api.ConfigurationVersions.UploadTarGzip(t.Context(), cv.UploadURL, bytes.NewReader(make([]byte, 1025))), "413")

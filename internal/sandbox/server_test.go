@@ -147,11 +147,13 @@ func TestCommand(t *testing.T) {
 
 	status, out := run("--dir", dir, "--", "sh", "-c", `unset TF_CLI_CONFIG_FILE; . "$0/env"; cat "$TF_CLI_CONFIG_FILE"; exit 7`, dir)
 	equal(t, "status", status, 7)
-	equal(t, "kept settings and added credentials: "+out, strings.HasPrefix(out, "disable_checkpoint") && strings.Contains(out, `credentials "127.0.0.1:`), true)
+	equal(t, "kept settings and added credentials: "+out, strings.HasPrefix(out, "disable_checkpoint") &&
+		strings.Contains(out, `credentials "127.0.0.1:`), true)
 	_, err := os.Stat(filepath.Join(dir, "env"))
 	equal(t, "env file removed", errors.Is(err, os.ErrNotExist), true)
 
-	for want, args := range map[int][]string{0: {"--help"}, 1: {"--listen", ":0"}, 2: {"--unknown"}, 127: {"--", filepath.Join(dir, "absent")}} {
+	for want, args := range map[int][]string{0: {"--help"}, 1: {"--listen", ":0"}, 2: {"--unknown"},
+		127: {"--", filepath.Join(dir, "absent")}} {
 		status, _ := run(args...)
 		equal(t, strings.Join(args, " "), status, want)
 	}

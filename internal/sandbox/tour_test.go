@@ -69,7 +69,9 @@ func (f *fixture) tourOrganization() {
 	must(api.Organizations.ReadEntitlements(ctx, org))
 
 	pool := must(api.AgentPools.Create(ctx, org, tfe.AgentPoolCreateOptions{Name: new("pool"), OrganizationScoped: new(true)}))
-	must(api.Organizations.Update(ctx, org, tfe.OrganizationUpdateOptions{DefaultExecutionMode: new("agent"), DefaultAgentPool: &tfe.AgentPool{ID: pool.ID}}))
+	must(api.Organizations.Update(ctx, org, tfe.OrganizationUpdateOptions{
+		DefaultExecutionMode: new("agent"), DefaultAgentPool: &tfe.AgentPool{ID: pool.ID},
+	}))
 	must(api.Organizations.Update(ctx, org, tfe.OrganizationUpdateOptions{DefaultExecutionMode: new("remote")}))
 	p := must(api.Projects.Create(ctx, org, tfe.ProjectCreateOptions{
 		Name: "platform", TagBindings: tags, DefaultExecutionMode: new("agent"), DefaultAgentPoolID: &pool.ID,
@@ -77,16 +79,21 @@ func (f *fixture) tourOrganization() {
 	}))
 	must(api.Projects.Update(ctx, p.ID, tfe.ProjectUpdateOptions{Description: new("text")}))
 	include := []tfe.ProjectIncludeOpt{tfe.ProjectEffectiveTagBindings}
-	must(api.Projects.List(ctx, org, &tfe.ProjectListOptions{ListOptions: page, Name: "platform", Query: "p", TagBindings: tags, Include: include}))
+	must(api.Projects.List(ctx, org, &tfe.ProjectListOptions{
+		ListOptions: page, Name: "platform", Query: "p", TagBindings: tags, Include: include,
+	}))
 	must(api.Projects.ReadWithOptions(ctx, p.ID, tfe.ProjectReadOptions{Include: include}))
 	f.tourBindings("projects/" + p.ID)
 	check(api.Projects.DeleteAllTagBindings(ctx, p.ID))
-	must(api.AgentPools.UpdateAllowedProjects(ctx, pool.ID, tfe.AgentPoolAllowedProjectsUpdateOptions{AllowedProjects: []*tfe.Project{{ID: p.ID}}}))
+	must(api.AgentPools.UpdateAllowedProjects(ctx, pool.ID, tfe.AgentPoolAllowedProjectsUpdateOptions{
+		AllowedProjects: []*tfe.Project{{ID: p.ID}},
+	}))
 	must(api.AgentPools.List(ctx, org, &tfe.AgentPoolListOptions{ListOptions: page, Query: "pool"}))
 	check(api.Projects.Delete(ctx, p.ID))
 
 	token := must(api.AgentTokens.Create(ctx, pool.ID, tfe.AgentTokenCreateOptions{Description: new("agent")}))
-	f.get("agent-pools/"+pool.ID, "agent-pools/"+pool.ID+"/agents", "agent-pools/"+pool.ID+"/authentication-tokens?page[size]=100", "authentication-tokens/"+token.ID)
+	f.get("agent-pools/"+pool.ID, "agent-pools/"+pool.ID+"/agents", "agent-pools/"+pool.ID+
+		"/authentication-tokens?page[size]=100", "authentication-tokens/"+token.ID)
 	check(api.AgentTokens.Delete(ctx, token.ID))
 	check(api.AgentPools.Delete(ctx, pool.ID))
 }
@@ -105,7 +112,8 @@ func (f *fixture) tourWorkspaces() {
 	pool := must(api.AgentPools.Create(ctx, org, tfe.AgentPoolCreateOptions{Name: new("pool")}))
 	p := must(api.Projects.Create(ctx, org, tfe.ProjectCreateOptions{Name: "tagged", TagBindings: []*tfe.TagBinding{{Key: "inherited"}}}))
 	w := must(api.Workspaces.Create(ctx, org, tfe.WorkspaceCreateOptions{
-		Name: new("full"), Project: &tfe.Project{ID: p.ID}, TagBindings: tags, Tags: []*tfe.Tag{{Name: "flat"}}, ExecutionMode: new("agent"), AgentPoolID: &pool.ID,
+		Name: new("full"), Project: &tfe.Project{ID: p.ID}, TagBindings: tags, Tags: []*tfe.Tag{{Name: "flat"}},
+		ExecutionMode: new("agent"), AgentPoolID: &pool.ID,
 		VCSRepo:         &tfe.VCSRepoOptions{Identifier: new("acme/app"), GHAInstallationID: new(f.GitHubAppInstallationID())},
 		TriggerPatterns: []string{"*.tf"}, SourceName: new("tool"), AutoDestroyAt: tfe.NullableTime(time.Now()),
 	}))
@@ -129,8 +137,12 @@ func (f *fixture) tourWorkspaces() {
 	f.expect("GET", path+"/vars/"+v.ID, "", 200, "bulk")
 	must(api.Variables.List(ctx, w.ID, &tfe.VariableListOptions{ListOptions: page}))
 	f.get(path+"/vars/"+v.ID, path+"/all-vars", "organizations/sandbox/workspaces/full?include=effective_tag_bindings,vars,project,agent_pool")
-	must(api.Workspaces.List(ctx, org, &tfe.WorkspaceListOptions{ListOptions: page, Include: []tfe.WSIncludeOpt{tfe.WSEffectiveTagBindings, "vars"}}))
-	must(api.Workspaces.List(ctx, org, &tfe.WorkspaceListOptions{Search: "f", WildcardName: "f*", Tags: "flat", ExcludeTags: "x", ProjectID: p.ID, TagBindings: tags}))
+	must(api.Workspaces.List(ctx, org, &tfe.WorkspaceListOptions{
+		ListOptions: page, Include: []tfe.WSIncludeOpt{tfe.WSEffectiveTagBindings, "vars"},
+	}))
+	must(api.Workspaces.List(ctx, org, &tfe.WorkspaceListOptions{
+		Search: "f", WildcardName: "f*", Tags: "flat", ExcludeTags: "x", ProjectID: p.ID, TagBindings: tags,
+	}))
 	check(api.Variables.Delete(ctx, w.ID, v.ID))
 	check(api.Workspaces.DeleteAllTagBindings(ctx, w.ID))
 
@@ -148,7 +160,8 @@ func (f *fixture) tourWorkspaces() {
 
 	trigger := must(api.RunTriggers.Create(ctx, w.ID, tfe.RunTriggerCreateOptions{Sourceable: other[0]}))
 	must(api.RunTriggers.List(ctx, w.ID, &tfe.RunTriggerListOptions{
-		ListOptions: page, RunTriggerType: tfe.RunTriggerInbound, Include: []tfe.RunTriggerIncludeOpt{tfe.RunTriggerWorkspace, tfe.RunTriggerSourceable},
+		ListOptions: page, RunTriggerType: tfe.RunTriggerInbound,
+		Include: []tfe.RunTriggerIncludeOpt{tfe.RunTriggerWorkspace, tfe.RunTriggerSourceable},
 	}))
 	f.get("run-triggers/" + trigger.ID + "?include=workspace,sourceable")
 	check(api.RunTriggers.Delete(ctx, trigger.ID))
@@ -172,18 +185,25 @@ func (f *fixture) tourAccess() {
 	check(api.TeamMembers.Remove(ctx, team.ID, tfe.TeamMemberRemoveOptions{OrganizationMembershipIDs: []string{member.ID}}))
 
 	n := must(api.NotificationConfigurations.Create(ctx, w.ID, tfe.NotificationConfigurationCreateOptions{
-		Name: new("mail"), DestinationType: new(tfe.NotificationDestinationTypeEmail), Enabled: new(true), EmailUsers: []*tfe.User{{ID: member.User.ID}},
+		Name: new("mail"), DestinationType: new(tfe.NotificationDestinationTypeEmail), Enabled: new(true),
+		EmailUsers: []*tfe.User{{ID: member.User.ID}},
 	}))
-	must(api.NotificationConfigurations.Update(ctx, n.ID, tfe.NotificationConfigurationUpdateOptions{Triggers: []tfe.NotificationTriggerType{"run:errored"}}))
+	must(api.NotificationConfigurations.Update(ctx, n.ID, tfe.NotificationConfigurationUpdateOptions{
+		Triggers: []tfe.NotificationTriggerType{"run:errored"},
+	}))
 	must(api.NotificationConfigurations.Verify(ctx, n.ID))
 	f.get("notification-configurations/"+n.ID, "workspaces/"+w.ID+"/notification-configurations?page[size]=100")
 	check(api.NotificationConfigurations.Delete(ctx, n.ID))
 	check(api.OrganizationMemberships.Delete(ctx, member.ID))
 
-	onWorkspace := must(api.TeamAccess.Add(ctx, tfe.TeamAccessAddOptions{Access: new(tfe.AccessRead), Team: team, Workspace: &tfe.Workspace{ID: w.ID}}))
+	onWorkspace := must(api.TeamAccess.Add(ctx, tfe.TeamAccessAddOptions{
+		Access: new(tfe.AccessRead), Team: team, Workspace: &tfe.Workspace{ID: w.ID},
+	}))
 	must(api.TeamAccess.Update(ctx, onWorkspace.ID, tfe.TeamAccessUpdateOptions{Access: new(tfe.AccessCustom), RunTasks: new(true)}))
 	must(api.TeamAccess.List(ctx, &tfe.TeamAccessListOptions{ListOptions: page, WorkspaceID: w.ID}))
-	onProject := must(api.TeamProjectAccess.Add(ctx, tfe.TeamProjectAccessAddOptions{Access: tfe.TeamProjectAccessRead, Team: team, Project: w.Project}))
+	onProject := must(api.TeamProjectAccess.Add(ctx, tfe.TeamProjectAccessAddOptions{
+		Access: tfe.TeamProjectAccessRead, Team: team, Project: w.Project,
+	}))
 	must(api.TeamProjectAccess.Update(ctx, onProject.ID, tfe.TeamProjectAccessUpdateOptions{Access: new(tfe.TeamProjectAccessWrite)}))
 	must(api.TeamProjectAccess.List(ctx, tfe.TeamProjectAccessListOptions{ListOptions: page, ProjectID: w.Project.ID}))
 	f.get("team-workspaces/"+onWorkspace.ID, "team-projects/"+onProject.ID)
@@ -194,20 +214,29 @@ func (f *fixture) tourAccess() {
 
 func (f *fixture) tourIntegrations() {
 	api, ctx, w := f.api, f.t.Context(), f.workspace("integrated")
-	task := must(api.RunTasks.Create(ctx, org, tfe.RunTaskCreateOptions{Name: "scan", Category: "task", URL: f.destination(), HMACKey: new("key")}))
+	task := must(api.RunTasks.Create(ctx, org, tfe.RunTaskCreateOptions{
+		Name: "scan", Category: "task", URL: f.destination(), HMACKey: new("key"),
+	}))
 	must(api.RunTasks.Update(ctx, task.ID, tfe.RunTaskUpdateOptions{Description: new("text")}))
-	attached := must(api.WorkspaceRunTasks.Create(ctx, w.ID, tfe.WorkspaceRunTaskCreateOptions{EnforcementLevel: tfe.Advisory, RunTask: &tfe.RunTask{ID: task.ID}}))
+	attached := must(api.WorkspaceRunTasks.Create(ctx, w.ID, tfe.WorkspaceRunTaskCreateOptions{
+		EnforcementLevel: tfe.Advisory, RunTask: &tfe.RunTask{ID: task.ID},
+	}))
 	must(api.WorkspaceRunTasks.Update(ctx, w.ID, attached.ID, tfe.WorkspaceRunTaskUpdateOptions{Stages: &[]tfe.Stage{tfe.PrePlan}}))
-	f.get("tasks/"+task.ID, "organizations/sandbox/tasks?page[size]=100", "workspaces/"+w.ID+"/tasks?page[size]=100", "workspaces/"+w.ID+"/tasks/"+attached.ID)
+	f.get("tasks/"+task.ID, "organizations/sandbox/tasks?page[size]=100", "workspaces/"+w.ID+
+		"/tasks?page[size]=100", "workspaces/"+w.ID+"/tasks/"+attached.ID)
 	check(api.WorkspaceRunTasks.Delete(ctx, w.ID, attached.ID))
 	check(api.RunTasks.Delete(ctx, task.ID))
 
 	workspaces, projects := []*tfe.Workspace{{ID: w.ID}}, []*tfe.Project{w.Project}
-	set := must(api.VariableSets.Create(ctx, org, &tfe.VariableSetCreateOptions{Name: new("set"), Global: new(false), Parent: &tfe.Parent{Project: w.Project}}))
+	set := must(api.VariableSets.Create(ctx, org, &tfe.VariableSetCreateOptions{
+		Name: new("set"), Global: new(false), Parent: &tfe.Parent{Project: w.Project},
+	}))
 	must(api.VariableSets.Update(ctx, set.ID, &tfe.VariableSetUpdateOptions{Priority: new(true)}))
 	check(api.VariableSets.ApplyToWorkspaces(ctx, set.ID, &tfe.VariableSetApplyToWorkspacesOptions{Workspaces: workspaces}))
 	check(api.VariableSets.ApplyToProjects(ctx, set.ID, tfe.VariableSetApplyToProjectsOptions{Projects: projects}))
-	v := must(api.VariableSetVariables.Create(ctx, set.ID, &tfe.VariableSetVariableCreateOptions{Key: new("k"), Category: new(tfe.CategoryEnv)}))
+	v := must(api.VariableSetVariables.Create(ctx, set.ID, &tfe.VariableSetVariableCreateOptions{
+		Key: new("k"), Category: new(tfe.CategoryEnv),
+	}))
 	must(api.VariableSetVariables.Update(ctx, set.ID, v.ID, &tfe.VariableSetVariableUpdateOptions{Value: new("v")}))
 	path := "varsets/" + set.ID
 	f.get(path+"?include=vars", path+"/relationships/vars?page[size]=100", path+"/relationships/vars/"+v.ID,
@@ -248,16 +277,24 @@ func (f *fixture) tourRuns() {
 	check(api.Runs.Apply(ctx, r.ID, tfe.RunApplyOptions{Comment: new("go")}))
 	f.reach(r, tfe.RunApplied)
 	run, plan := "runs/"+r.ID, "plans/"+r.Plan.ID
-	f.get(run+"/plan", run+"/apply", run+"/plan/json-output", run+"/run-events", run+"/configuration-version", run+"?include=workspace,task_stages",
-		plan, plan+"/json-output", plan+"/json-output-redacted", "applies/"+r.Apply.ID, "organizations/sandbox/runs/queue", "organizations/sandbox/capacity")
+	f.get(run+"/plan", run+"/apply", run+"/plan/json-output", run+"/run-events", run+
+		"/configuration-version", run+"?include=workspace,task_stages",
+		plan, plan+"/json-output", plan+"/json-output-redacted", "applies/"+
+			r.Apply.ID, "organizations/sandbox/runs/queue", "organizations/sandbox/capacity")
 	f.outputs(w)
 	must(api.Comments.Create(ctx, r.ID, tfe.CommentCreateOptions{Body: "seen"}))
 	equal(f.t, "comments", len(must(api.Comments.List(ctx, r.ID)).Items), 2)
 	f.tourAssessment(w)
 	f.get("workspaces/" + w.ID + "?include=current_run.plan,outputs,current_state_version,current_configuration_version")
-	must(api.Runs.List(ctx, w.ID, &tfe.RunListOptions{ListOptions: page, Operation: "plan_and_apply,plan_only", Status: "applied", Search: "text"}))
-	must(api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{ListOptions: page, StatusGroup: "final", AgentPoolNames: "pool"}))
-	must(api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{WorkspaceNames: "running", Include: []tfe.RunIncludeOpt{tfe.RunWorkspace}}))
+	must(api.Runs.List(ctx, w.ID, &tfe.RunListOptions{
+		ListOptions: page, Operation: "plan_and_apply,plan_only", Status: "applied", Search: "text",
+	}))
+	must(api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{
+		ListOptions: page, StatusGroup: "final", AgentPoolNames: "pool",
+	}))
+	must(api.Runs.ListForOrganization(ctx, org, &tfe.RunListForOrganizationOptions{
+		WorkspaceNames: "running", Include: []tfe.RunIncludeOpt{tfe.RunWorkspace},
+	}))
 
 	r = f.reach(f.run(w, autoApply), tfe.RunPlanning)
 	check(api.Runs.Cancel(ctx, r.ID, tfe.RunCancelOptions{}))
@@ -299,5 +336,6 @@ func (f *fixture) tourState() {
 	must(api.Workspaces.Unlock(ctx, w.ID))
 	equal(f.t, "state", string(must(api.StateVersions.Download(ctx, sv.DownloadURL))), string(raw))
 	must(api.StateVersions.List(ctx, &tfe.StateVersionListOptions{ListOptions: page, Organization: org, Workspace: w.Name}))
-	f.get("state-version-outputs/"+f.outputs(w)["o"].ID, "state-versions/"+sv.ID+"?include=outputs", "state-versions/"+sv.ID+"/outputs?page[size]=100")
+	f.get("state-version-outputs/"+f.outputs(w)["o"].ID, "state-versions/"+sv.ID+"?include=outputs",
+		"state-versions/"+sv.ID+"/outputs?page[size]=100")
 }

@@ -70,7 +70,8 @@ func TestWorkspaceInheritsFromProject(t *testing.T) {
 
 	own := must(f.api.Workspaces.UpdateByID(ctx, w.ID, tfe.WorkspaceUpdateOptions{ExecutionMode: new("local")}))
 	equal(t, "a mode implies an overwrite", *own.SettingOverwrites.ExecutionMode, true)
-	f.expect("PATCH", "workspaces/"+w.ID, document("workspaces", `"setting-overwrites":{"execution-mode":false,"agent-pool":false}`), 200, `"execution-mode":"agent"`)
+	f.expect("PATCH", "workspaces/"+w.ID, document("workspaces", `"setting-overwrites":{"execution-mode":false,"agent-pool":false}`),
+		200, `"execution-mode":"agent"`)
 	refused(t, f.api.AgentPools.Delete(ctx, pool.ID), "still being used")
 	refused(t, f.api.Projects.Delete(ctx, p.ID), "contains workspaces")
 }
@@ -82,7 +83,9 @@ func TestWorkspaceListFiltersAndPages(t *testing.T) {
 	}
 	w := f.workspace("db-app")
 	check(f.api.Workspaces.AddTags(ctx, w.ID, tfe.WorkspaceAddTagsOptions{Tags: []*tfe.Tag{{Name: "Prod"}}}))
-	must(f.api.Workspaces.AddTagBindings(ctx, w.ID, tfe.WorkspaceAddTagBindingsOptions{TagBindings: []*tfe.TagBinding{{Key: "k", Value: "v"}}}))
+	must(f.api.Workspaces.AddTagBindings(ctx, w.ID, tfe.WorkspaceAddTagBindingsOptions{
+		TagBindings: []*tfe.TagBinding{{Key: "k", Value: "v"}},
+	}))
 	for want, options := range map[int]*tfe.WorkspaceListOptions{
 		20:  nil,
 		100: {ListOptions: tfe.ListOptions{PageSize: 500}},
@@ -132,7 +135,8 @@ func TestSensitiveVariable(t *testing.T) {
 	options := tfe.VariableCreateOptions{Key: new("k"), Value: new("secret"), Category: new(tfe.CategoryEnv), Sensitive: new(true)}
 	v := must(f.api.Variables.Create(ctx, w.ID, options))
 	equal(t, "value", v.Value, "")
-	equal(t, "an empty update keeps the version", must(f.api.Variables.Update(ctx, w.ID, v.ID, tfe.VariableUpdateOptions{})).VersionID == v.VersionID, false)
+	equal(t, "an empty update keeps the version",
+		must(f.api.Variables.Update(ctx, w.ID, v.ID, tfe.VariableUpdateOptions{})).VersionID == v.VersionID, false)
 	_, err := f.api.Variables.Create(ctx, w.ID, options)
 	refused(t, err, "Key has already been taken")
 	path := "workspaces/" + w.ID + "/vars/" + v.ID
@@ -147,7 +151,9 @@ func TestScopedAgentPool(t *testing.T) {
 	pool := must(f.api.AgentPools.Create(ctx, org, tfe.AgentPoolCreateOptions{Name: new("pool"), OrganizationScoped: new(false)}))
 	join := document("workspaces", `"execution-mode":"agent","agent-pool-id":"`+pool.ID+`"`)
 	f.expect("PATCH", "workspaces/"+w.ID, join, 422, "not available")
-	must(f.api.AgentPools.UpdateAllowedWorkspaces(ctx, pool.ID, tfe.AgentPoolAllowedWorkspacesUpdateOptions{AllowedWorkspaces: []*tfe.Workspace{{ID: w.ID}}}))
+	must(f.api.AgentPools.UpdateAllowedWorkspaces(ctx, pool.ID, tfe.AgentPoolAllowedWorkspacesUpdateOptions{
+		AllowedWorkspaces: []*tfe.Workspace{{ID: w.ID}},
+	}))
 	f.expect("PATCH", "workspaces/"+w.ID, join, 200, pool.ID)
 	_, err := f.api.AgentPools.UpdateAllowedWorkspaces(ctx, pool.ID, tfe.AgentPoolAllowedWorkspacesUpdateOptions{})
 	refused(t, err, "would lose access")
@@ -182,6 +188,7 @@ func BenchmarkListPageOfLargeOrganization(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		f.expect("GET", "organizations/sandbox/workspaces?include=effective_tag_bindings,vars&page[size]=100&page[number]=50", "", 200, "app-4999")
+		f.expect("GET", "organizations/sandbox/workspaces?include=effective_tag_bindings,vars&page[size]=100&page[number]=50",
+			"", 200, "app-4999")
 	}
 }

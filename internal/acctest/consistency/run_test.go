@@ -26,7 +26,9 @@ func approvals(workspaceID string) string {
 	return fmt.Sprintf("locals {\n  approved = %q\n  approval_a = %q\n  approval_b = %q\n}\n", workspaceID, allowing("a.a"), allowing("b.b"))
 }
 
-var approvedPlan = argument{A: "local.approval_a", B: "local.approval_b", With: map[string]string{"workspace_id": "local.approved"}, Alone: true}
+var approvedPlan = argument{
+	A: "local.approval_a", B: "local.approval_b", With: map[string]string{"workspace_id": "local.approved"}, Alone: true,
+}
 
 func runAddresses(field string) argument {
 	return argument{A: `["a.b"]`, B: `["c.d", "a.b"]`, Empty: "[]", Field: field, Replaces: true, Group: "type"}
