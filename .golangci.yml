@@ -10,12 +10,15 @@ linters:
     - durationcheck
     - errorlint
     - forcetypeassert
+    - lll
     - misspell
     - nolintlint
     - unconvert
     - usestdlibvars
     - wastedassign
   settings:
+    lll:
+      line-length: 140
     depguard:
       rules:
         below-the-framework:
@@ -23,6 +26,30 @@ linters:
           deny:
             - pkg: github.com/hashicorp/terraform-plugin-framework
               desc: the API layer and the runner also serve commands that are not plugins
+        shared-by-services:
+          files: ["**/internal/rootmodule/**", "**/internal/inheritable/**", "**/internal/runkit/**", "**/internal/tfkit/**", "**/internal/runner/**", "**/internal/collector/**", "**/internal/api/**", "**/internal/ledger/**", "!$test"]
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/plugin
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest
+              desc: imports go down the layout
+        api:
+          files: ["**/internal/api/**", "**/internal/ledger/**", "!$test"]
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runner
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/collector
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/runkit
+              desc: imports go down the layout
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit
+              desc: imports go down the layout
         tfkit:
           files: ["**/internal/tfkit/**", "!$test"]
           deny:

@@ -23,7 +23,7 @@ type child struct {
 	count           func() int
 	// parent is the path of what holds them, if that can be deleted.
 	parent string
-	// twins is true where a second create makes a second object.
+	// allowsDuplicates is true where a second create makes a second object.
 	allowsDuplicates bool
 }
 
@@ -44,102 +44,12 @@ func numberedIn(env *acctest.Env, collection string) func(int) string {
 	return numbered(func(name string) string { return env.API.CreateNamed(collection, name) })
 }
 
-func teamAccessChild(scope api.AccessScope, kind, target string) func(*acctest.Env) child {
-	return func(env *acctest.Env) child {
-		ctx, targetID, team := env.T.Context(), env.API.CreateNamed(target+"s", "parent"), numberedIn(env, "teams")
-		return child{
-			createPath: kind + "$", listPath: kind + "$", readPath: kind, parent: target + "s/" + targetID,
-			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.TeamAccesses().Create(ctx, scope, targetID, team(n), api.Access{Level: "read"})
-				return made.ID, err
-			},
-			refresh: func(c *api.Client, id string) error {
-				return failure(c.TeamAccesses().Refresh(ctx, scope, targetID, id))
-			},
-			remove: func(c *api.Client, id string) error { return c.TeamAccesses().Delete(ctx, scope, targetID, id) },
-			count:  func() int { return len(env.API.List(kind + "?filter[" + target + "][id]=" + targetID)) },
-		}
-	}
-}
+var children = map[string]func(*acctest.Env) child{}
 
-func attachmentChild(target string) func(*acctest.Env) child {
-	return func(env *acctest.Env) child {
-		ctx, setID, member := env.T.Context(), env.API.CreateNamed("varsets", "parent"), numberedIn(env, target+"s")
-		return child{
-			createPath: "relationships/" + target + "s$", listPath: "/varsets$", readPath: "/varsets", parent: "varsets/" + setID,
-			create: func(c *api.Client, n int) (string, error) {
-				return member(n), c.VariableSetAttachments().Add(ctx, member(n), setID)
-			},
-			refresh: func(c *api.Client, id string) error { return c.VariableSetAttachments().Refresh(ctx, id, setID) },
-			remove:  func(c *api.Client, id string) error { return c.VariableSetAttachments().Remove(ctx, id, setID) },
-			count: func() int {
-				return int(env.API.Get("varsets/" + setID).At("attributes." + target + "-count").(float64))
-			},
-		}
-	}
-}
-
-var children = map[string]func(*acctest.Env) child{
-	"team access":            teamAccessChild(api.WorkspaceAccess, "team-workspaces", "workspace"),
-	"team project access":    teamAccessChild(api.ProjectAccess, "team-projects", "project"),
-	"workspace variable set": attachmentChild("workspace"),
-	"project variable set":   attachmentChild("project"),
-	"state consumer": func(env *acctest.Env) child {
-		ctx, workspaceID, consumer := env.T.Context(), env.API.CreateWorkspace("parent"), numberedIn(env, "workspaces")
-		return child{
-			createPath: "consumers$", listPath: "consumers$", readPath: "consumers$", parent: "workspaces/" + workspaceID,
-			create: func(c *api.Client, n int) (string, error) {
-				return consumer(n), c.StateConsumers().Add(ctx, workspaceID, consumer(n))
-			},
-			refresh: func(c *api.Client, id string) error { return c.StateConsumers().Refresh(ctx, workspaceID, id) },
-			remove:  func(c *api.Client, id string) error { return c.StateConsumers().Remove(ctx, workspaceID, id) },
-			count: func() int {
-				return len(env.API.List("workspaces/" + workspaceID + "/relationships/remote-state-consumers"))
-			},
-		}
-	},
-	"notification": func(env *acctest.Env) child {
-		ctx, workspaceID := env.T.Context(), env.API.CreateWorkspace("parent")
-		return child{
-			createPath: "configurations$", listPath: "configurations$", readPath: "notification-",
-			parent: "workspaces/" + workspaceID, allowsDuplicates: true,
-			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.Notifications().Create(ctx, workspaceID, api.NotificationChange{Name: new(fmt.Sprint(n)), DestinationType: new("email")})
-				return made.ID, err
-			},
-			refresh: func(c *api.Client, id string) error { return failure(c.Notifications().Refresh(ctx, workspaceID, id)) },
-			remove:  func(c *api.Client, id string) error { return c.Notifications().Delete(ctx, workspaceID, id) },
-			count:   func() int { return len(env.API.List("workspaces/" + workspaceID + "/notification-configurations")) },
-		}
-	},
-	"workspace run task": func(env *acctest.Env) child {
-		ctx, workspaceID, task := env.T.Context(), env.API.CreateWorkspace("parent"), numbered(env.API.CreateRunTask)
-		return child{
-			createPath: "/ws-.*/tasks$", listPath: "/tasks$", readPath: "/tasks", parent: "workspaces/" + workspaceID,
-			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.WorkspaceTasks().Create(ctx, workspaceID, task(n), api.WorkspaceTaskSettings{EnforcementLevel: "advisory"})
-				return made.ID, err
-			},
-			refresh: func(c *api.Client, id string) error { return failure(c.WorkspaceTasks().Refresh(ctx, workspaceID, id)) },
-			remove:  func(c *api.Client, id string) error { return c.WorkspaceTasks().Delete(ctx, workspaceID, id) },
-			count:   func() int { return len(env.API.List("workspaces/" + workspaceID + "/tasks")) },
-		}
-	},
-	"variable set": func(env *acctest.Env) child {
-		ctx := env.T.Context()
-		return child{
-			createPath: "/varsets$", listPath: "/varsets$", readPath: "/varsets",
-			create: func(c *api.Client, n int) (string, error) {
-				made, err := c.VariableSets().Create(ctx, env.Organization, api.VariableSetChange{Name: new(fmt.Sprint("set ", n))})
-				return made.ID, err
-			},
-			refresh: func(c *api.Client, id string) error {
-				return failure(c.VariableSets().Refresh(ctx, env.Organization, id))
-			},
-			remove: func(c *api.Client, id string) error { return c.VariableSets().Delete(ctx, env.Organization, id) },
-			count:  func() int { return len(env.API.List(env.API.In("varsets"))) },
-		}
-	},
+// registerChild puts a kind through every test of this file.
+func registerChild(name string, prepare func(*acctest.Env) child) bool {
+	children[name] = prepare
+	return true
 }
 
 // forEachChild runs test once for each kind. made creates a sibling, as an earlier apply would have.
