@@ -20,8 +20,8 @@ install: build
 	@tools/mirror.sh '$(PROVIDER)'
 
 test:
-	cli=$$(tools/find-cli.sh) && HCPTF_ACC_LIVE= TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" \
-		go test -count=1 -timeout 30m $(PACKAGES) $(TESTFLAGS)
+	cli=$$(tools/find-cli.sh) && opa=$$(command -v opa || tools/pinned.sh opa) && PATH="$$PATH:$$(dirname "$$opa")" \
+		HCPTF_ACC_LIVE= TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m $(PACKAGES) $(TESTFLAGS)
 
 # One package at a time, because all tests share the token's rate limit.
 testacc:

@@ -23,8 +23,9 @@ tofu)
 	;;
 golangci-lint) version=2.12.2 module=github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 goreleaser) version=2.11.2 module=github.com/goreleaser/goreleaser/v2 ;;
+opa) version=1.17.0 module=github.com/open-policy-agent/opa ;;
 actionlint) version=1.7.12 module=github.com/rhysd/actionlint/cmd/actionlint ;;
-*) fail "name one of terraform, tofu, golangci-lint, goreleaser and actionlint" ;;
+*) fail "name one of terraform, tofu, opa, golangci-lint, goreleaser and actionlint" ;;
 esac
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools

@@ -80,7 +80,10 @@ func NewSandbox(t T, configure ...func(*sandbox.Options)) *Env {
 		t.Skip("needs the sandbox's controls")
 	}
 	t.Parallel()
-	options := sandbox.Options{CLI: CLIPath(t), Record: true, Rate: 10_000, RunListRate: 10_000, ProcessingDelay: 20 * time.Millisecond}
+	options := sandbox.Options{
+		CLI: CLIPath(t), Record: true, Rate: 10_000, RunListRate: 10_000,
+		ProcessingDelay: 20 * time.Millisecond, ForceCancelDelay: time.Second,
+	}
 	for _, change := range configure {
 		change(&options)
 	}

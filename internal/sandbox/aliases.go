@@ -8,10 +8,9 @@ import (
 
 // The types of the public face, each described where it is defined.
 type (
-	TokenKind = kernel.TokenKind
-	Fault     = kernel.Fault
-	Request   = kernel.Request
-	Pace      = kernel.Pace
+	Fault   = kernel.Fault
+	Request = kernel.Request
+	Pace    = kernel.Pace
 
 	Quirks      = dialect.Quirks
 	IncludeMode = dialect.IncludeMode
@@ -20,15 +19,6 @@ type (
 	RunScript = engine.RunScript
 	Changes   = engine.Changes
 	Output    = engine.Output
-)
-
-// The kinds of token.
-const (
-	UserToken         = kernel.UserToken
-	OrganizationToken = kernel.OrganizationToken
-	NoAccessToken     = kernel.NoAccessToken
-	RunToken          = kernel.RunToken
-	PlanToken         = kernel.PlanToken
 )
 
 // The ways of treating include=vars.

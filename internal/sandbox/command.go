@@ -26,7 +26,7 @@ Flags:
 
 // Main is the sandbox command. It takes the arguments after the word "sandbox" and returns the exit status.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	var opts Options
+	opts := Options{Messages: stderr}
 	flags := flag.NewFlagSet("sandbox", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.Usage = func() {
@@ -39,6 +39,13 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	flags.DurationVar(&opts.Latency, "latency", 0, "delay added to each API request")
 	flags.DurationVar(&opts.ItemLatency, "item-latency", 0, "delay added for each item of a list page")
 	flags.IntVar(&opts.Rate, "rate", 30, "requests allowed each second")
+	flags.DurationVar(&opts.ForceCancelDelay, "force-cancel-delay", time.Minute, "time after a cancel before a run can be force-canceled")
+	flags.BoolVar(&opts.Log, "log", false, "print a line for each request")
+	flags.Func("organization", "`name` of an organization to start with; repeatable, and the first is exported (default sandbox)",
+		func(name string) error {
+			opts.Organizations = append(opts.Organizations, name)
+			return nil
+		})
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {

@@ -11,12 +11,6 @@ func (s *Server) SetPace(pace Pace) { s.kernel.SetPace(pace) }
 // Routes returns the method and path pattern of everything that the sandbox serves.
 func (s *Server) Routes() []string { return s.kernel.Routes() }
 
-// NewToken issues another API token.
-func (s *Server) NewToken(kind TokenKind) string { return s.kernel.NewToken(kind) }
-
-// RevokeToken makes a token invalid, so that it gets 401.
-func (s *Server) RevokeToken(token string) { s.kernel.RevokeToken(token) }
-
 // Inject adds a fault and returns the function that removes it. It panics if Path is not a regular expression.
 func (s *Server) Inject(f Fault) (remove func()) { return s.kernel.Inject(f) }
 
@@ -66,10 +60,10 @@ func (s *Server) ScriptAssessment(workspaceName string, script RunScript) {
 }
 
 // CreateGroup adds an HCP group, which takes the place of a team in HCP Europe, and returns its ID.
-func (s *Server) CreateGroup() string { return s.domains.teams.CreateGroup(Organization) }
+func (s *Server) CreateGroup() string { return s.domains.teams.CreateGroup(s.opts.Organizations[0]) }
 
 // AddStack makes a stack in the default organization, and returns its ID.
-func (s *Server) AddStack() string { return s.domains.variableSets.AddStack(Organization) }
+func (s *Server) AddStack() string { return s.domains.variableSets.AddStack(s.opts.Organizations[0]) }
 
 // HoldAt returns a RunScript.Hold for one status, and the function that releases it.
 func HoldAt(status string) (hold map[string]<-chan struct{}, release func()) {

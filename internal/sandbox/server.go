@@ -9,6 +9,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"net/http"
@@ -21,9 +22,10 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 )
 
-// Organization is the name of the organization that every sandbox starts with.
+// Organization is the name of the organization that a sandbox starts with by default.
 const Organization = "sandbox"
 
 // Options configures a sandbox. The zero value is usable.
@@ -46,10 +48,15 @@ type Options struct {
 	RunListRate int
 	// ProcessingDelay is how long uploads, VCS ingress and state take to process, 50 ms by default.
 	ProcessingDelay time.Duration
-	// ForceCancelDelay is the cool-off between a cancel and a force-cancel, one second by default.
+	// ForceCancelDelay is the cool-off between a cancel and a force-cancel, one minute by default.
 	ForceCancelDelay time.Duration
 	// MaxUploadBytes bounds one archive or state upload, 512 MiB by default.
 	MaxUploadBytes int64
+	// Organizations are those that exist from the start, and the first is exported. The default is Organization.
+	Organizations []string
+	// Messages takes the reports of routes that are not emulated, and with Log a line for each request. Nil discards them.
+	Messages io.Writer
+	Log      bool
 	// Record keeps every exchange for Requests.
 	Record bool
 	Quirks Quirks
@@ -61,8 +68,14 @@ func (o Options) withDefaults() Options {
 	o.Rate = cmp.Or(o.Rate, 30)
 	o.RunListRate = cmp.Or(o.RunListRate, 30)
 	o.ProcessingDelay = cmp.Or(o.ProcessingDelay, 50*time.Millisecond)
-	o.ForceCancelDelay = cmp.Or(o.ForceCancelDelay, time.Second)
+	o.ForceCancelDelay = cmp.Or(o.ForceCancelDelay, time.Minute)
 	o.MaxUploadBytes = cmp.Or(o.MaxUploadBytes, 512<<20)
+	if len(o.Organizations) == 0 {
+		o.Organizations = []string{Organization}
+	}
+	if o.Messages == nil {
+		o.Messages = io.Discard
+	}
 	return o
 }
 
@@ -87,8 +100,13 @@ type Server struct {
 // Start serves a new sandbox until Close is called.
 func Start(opts Options) (*Server, error) {
 	opts = opts.withDefaults()
-	if opts.Rate < 0 || opts.RunListRate < 0 || opts.Latency < 0 || opts.ItemLatency < 0 {
-		return nil, errors.New("rates and latencies cannot be negative")
+	if opts.Rate < 0 || opts.RunListRate < 0 || opts.ForceCancelDelay < 0 || opts.Latency < 0 || opts.ItemLatency < 0 {
+		return nil, errors.New("rates and delays cannot be negative")
+	}
+	for _, name := range opts.Organizations {
+		if jsonapi.CheckName(name) != nil {
+			return nil, fmt.Errorf("the organization name %q may hold only letters, digits, - and _", name)
+		}
 	}
 	listener, err := listenOnLoopback(opts.Listen)
 	if err != nil {
@@ -98,20 +116,26 @@ func Start(opts Options) (*Server, error) {
 	s.kernel = kernel.New(
 		kernel.Config{
 			Hostname: s.hostname, ProcessingDelay: opts.ProcessingDelay, MaxUploadBytes: opts.MaxUploadBytes, Record: opts.Record,
+			Messages: opts.Messages, Log: opts.Log,
 		},
 		opts.Quirks, Pace{Rate: opts.Rate, Latency: opts.Latency, ItemLatency: opts.ItemLatency})
-	s.token = s.NewToken(UserToken)
 	userCLIConfig := engine.ReadUserCLIConfig()
-	certificate, err := s.prepareDir(userCLIConfig)
-	if err != nil {
-		return nil, errors.Join(err, listener.Close(), s.Close())
+	if err := s.createDir(); err != nil {
+		return nil, errors.Join(fmt.Errorf("creating the work directory: %w", err), listener.Close())
 	}
 	s.core = core.New(s.kernel, core.Settings{
 		CLI: opts.CLI, TerraformVersion: opts.TerraformVersion, RunListRate: opts.RunListRate, ForceCancelDelay: opts.ForceCancelDelay,
 		RunsDir: s.runsDir(), CABundle: s.bundleFile(), UserCLIConfig: userCLIConfig,
 	})
 	s.domains = registerDomains(s.core)
-	s.CreateOrganization(Organization)
+	for _, name := range opts.Organizations {
+		s.CreateOrganization(name)
+	}
+	s.token = s.NewToken(UserToken)
+	certificate, err := s.prepareDir(userCLIConfig)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close(), s.Close())
+	}
 	s.http = &http.Server{
 		Handler:           s.kernel,
 		ReadHeaderTimeout: time.Minute,

@@ -18,9 +18,6 @@ import (
 
 // prepareDir writes the files that clients need. The env file comes last: its presence means "ready".
 func (s *Server) prepareDir(userCLIConfig []byte) (tls.Certificate, error) {
-	if err := s.createDir(); err != nil {
-		return tls.Certificate{}, fmt.Errorf("creating the work directory: %w", err)
-	}
 	host, _, _ := net.SplitHostPort(s.hostname)
 	certificate, caPEM, err := issueCertificate(net.ParseIP(host))
 	if err != nil {
@@ -41,7 +38,7 @@ func (s *Server) prepareDir(userCLIConfig []byte) (tls.Certificate, error) {
 	s.env = []string{
 		"TFE_HOSTNAME=" + s.hostname,
 		"TFE_TOKEN=" + s.token,
-		"TFE_ORGANIZATION=" + Organization,
+		"TFE_ORGANIZATION=" + s.opts.Organizations[0],
 		"TFE_CA_CERT_FILE=" + s.CACertFile(),
 		"SSL_CERT_FILE=" + s.bundleFile(),
 		"TF_CLI_CONFIG_FILE=" + cliConfigFile,

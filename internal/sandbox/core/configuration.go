@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -52,9 +53,9 @@ func (s *Service) registerConfigurations() {
 		func(cv *configurationVersion) *Workspace { return cv.workspace })
 
 	find := kernel.ByID(&s.configurations)
-	s.Route("POST workspaces/{id}/configuration-versions", kernel.With(s.FindWorkspace, s.createConfiguration),
-		kernel.NotOrgToken, kernel.PlanWritable)
-	s.Route("GET workspaces/{id}/configuration-versions",
+	s.Route("POST workspaces/{id}/configuration-versions", rights.QueuePlans, kernel.With(s.FindWorkspace, s.createConfiguration),
+		kernel.NotOrgToken)
+	s.Route("GET workspaces/{id}/configuration-versions", rights.ReadRuns,
 		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
 			wanted, includeErr := c.Includes("ingress_attributes", "run")
 			listed := lists.Reversed(s.workspaceConfigurations.Of(w))
@@ -71,25 +72,26 @@ func (s *Service) registerConfigurations() {
 			}
 			return doc.Reply(), nil
 		}))
-	s.Route("GET configuration-versions/{id}", kernel.With(find, func(c *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
-		wanted, err := c.Includes("ingress_attributes", "run")
-		return jsonapi.One(renderConfiguration(cv), cv.includedIngress(wanted["ingress_attributes"])...), err
-	}))
-	s.Route("GET configuration-versions/{id}/ingress-attributes",
+	s.Route("GET configuration-versions/{id}", rights.ReadRuns,
+		kernel.With(find, func(c *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
+			wanted, err := c.Includes("ingress_attributes", "run")
+			return jsonapi.One(renderConfiguration(cv), cv.includedIngress(wanted["ingress_attributes"])...), err
+		}))
+	s.Route("GET configuration-versions/{id}/ingress-attributes", rights.ReadRuns,
 		kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
 			if !cv.repo.connected() {
 				return nil, jsonapi.ErrNotFound
 			}
 			return jsonapi.One(cv.includedIngress(true)[0]), nil
 		}))
-	s.Route("GET configuration-versions/{id}/download",
+	s.Route("GET configuration-versions/{id}/download", rights.ReadRuns,
 		kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
 			if cv.status != configurationUploaded {
 				return nil, jsonapi.ErrNotFound
 			}
 			return s.download(cv.workspace, "download", http.StatusFound, jsonapi.OctetStream, cv.archive), nil
 		}))
-	s.Route("POST configuration-versions/{id}/actions/archive", kernel.With(find, s.archiveConfiguration))
+	s.Route("POST configuration-versions/{id}/actions/archive", rights.AdminWorkspace, kernel.With(find, s.archiveConfiguration))
 }
 
 func (s *Service) addConfiguration(w *Workspace) *configurationVersion {

@@ -5,17 +5,9 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
-
-// maySee applies state sharing, which is all that limits a run's token on the routes open to it.
-func (s *Service) maySee(c *kernel.Call, w *Workspace) bool {
-	if c.Caller.Kind != kernel.RunToken || w.globalRemoteState {
-		return true
-	}
-	own := s.Workspaces.Get(c.Caller.WorkspaceID)
-	return own != nil && (own == w || slices.Contains(w.consumers, own) || w.projectRemoteState && own.Project == w.Project)
-}
 
 func (s *Service) listConsumers(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
 	consumers := w.consumers
@@ -24,7 +16,7 @@ func (s *Service) listConsumers(c *kernel.Call, w *Workspace) (*jsonapi.Reply, e
 			return other != w && (w.globalRemoteState || other.Project == w.Project || slices.Contains(w.consumers, other))
 		})
 	}
-	return kernel.Paged(c, consumers, s.RenderWorkspace)
+	return kernel.Paged(c, kernel.Visible(c, rights.ReadRuns, consumers), s.RenderWorkspace)
 }
 
 func (s *Service) editConsumers(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {

@@ -131,8 +131,12 @@ func (s *Service) describeJob(r *Run) (*engine.Job, error) {
 			j.Inputs = append(j.Inputs, engine.Input{ID: v.ID, Name: v.Name, Value: v.value, HCL: v.HCL})
 		}
 	}
-	token := s.IssueToken(kernel.RunToken, w.ID)
-	context.AfterFunc(r.killed, func() { s.RevokeToken(token) })
+	token := s.IssueToken(s.RunCaller(w.Org, w))
+	context.AfterFunc(r.killed, func() {
+		s.Lock()
+		defer s.Unlock()
+		s.Revoke(token)
+	})
 	var cliErr, configErr error
 	j.CLI, cliErr = engine.FindCLI(s.opts.CLI)
 	j.CLIConfig, configErr = engine.WithCredentials(s.opts.UserCLIConfig, s.Config.Hostname, token)

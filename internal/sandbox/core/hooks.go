@@ -3,7 +3,9 @@ package core
 import (
 	"slices"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -15,6 +17,7 @@ type hooks struct {
 	runApplied        []func(*Run)
 	actionComment     func(r *Run, body string)
 	openGate          func(r *Run, status string) (overridden func() bool)
+	userRights        func(u *kernel.User, at rights.Scope) rights.Set
 	findPool          func(id string) Pool
 	setVariables      func(w *Workspace, priority bool) []*Variable
 }
@@ -24,6 +27,7 @@ func defaultHooks() hooks {
 	return hooks{
 		actionComment: func(*Run, string) {},
 		openGate:      func(*Run, string) func() bool { return func() bool { return false } },
+		userRights:    func(*kernel.User, rights.Scope) rights.Set { return 0 },
 		findPool:      func(string) Pool { return nil },
 		setVariables:  func(*Workspace, bool) []*Variable { return nil },
 	}
@@ -77,6 +81,11 @@ func (s *Service) ProvideComments(add func(r *Run, body string)) { s.hooks.actio
 // ProvideGates sets what records a check that stops a run in that status. The run waits until overridden is true.
 func (s *Service) ProvideGates(open func(r *Run, status string) (overridden func() bool)) {
 	s.hooks.openGate = open
+}
+
+// ProvideUserRights sets the source of what a person may do.
+func (s *Service) ProvideUserRights(of func(u *kernel.User, at rights.Scope) rights.Set) {
+	s.hooks.userRights = of
 }
 
 // ProvidePools sets the lookup of agent pools, which returns nil for an unknown ID.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 // workspaceLock is held by a user or by a run.
@@ -31,9 +32,9 @@ func (l *workspaceLock) description() string {
 }
 
 func (s *Service) registerLocks() {
-	s.Route("POST workspaces/{id}/actions/lock", kernel.With(s.FindWorkspace, s.lockWorkspace))
-	s.Route("POST workspaces/{id}/actions/unlock", kernel.With(s.FindWorkspace, s.unlockWorkspace))
-	s.Route("POST workspaces/{id}/actions/force-unlock", kernel.With(s.FindWorkspace, s.forceUnlockWorkspace))
+	s.Route("POST workspaces/{id}/actions/lock", rights.LockWorkspace, kernel.With(s.FindWorkspace, s.lockWorkspace))
+	s.Route("POST workspaces/{id}/actions/unlock", rights.LockWorkspace, kernel.With(s.FindWorkspace, s.unlockWorkspace))
+	s.Route("POST workspaces/{id}/actions/force-unlock", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.forceUnlockWorkspace))
 }
 
 func (s *Service) lockWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {

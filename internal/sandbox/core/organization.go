@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -61,19 +62,19 @@ func (s *Service) FindOrganization(c *kernel.Call) *Organization {
 func (s *Service) registerOrganizations() {
 	s.users.Add(s.Owner)
 
-	s.Route("GET account/details", func(c *kernel.Call) (*jsonapi.Reply, error) {
+	s.Route("GET account/details", rights.AnyToken, func(c *kernel.Call) (*jsonapi.Reply, error) {
 		return jsonapi.One(RenderUser(c.Caller.User)), nil
-	}, kernel.AnyToken)
-	s.Route("GET users/{id}", kernel.Show(kernel.ByID(&s.users), RenderUser))
-	s.Route("GET organizations", s.listOrganizations, kernel.AnyToken)
-	s.Route("GET organizations/{org}", kernel.With(s.FindOrganization, s.readOrganization))
-	s.Route("PATCH organizations/{org}", kernel.With(s.FindOrganization, s.updateOrganization))
-	s.Route("GET organizations/{org}/entitlement-set", kernel.Show(s.FindOrganization, renderEntitlements), kernel.RunReadable)
+	}, kernel.RunReadable)
+	s.Route("GET users/{id}", rights.AnyToken, kernel.Show(kernel.ByID(&s.users), RenderUser))
+	s.Route("GET organizations", rights.AnyToken, s.listOrganizations, kernel.RunReadable)
+	s.Route("GET organizations/{org}", rights.Member, kernel.With(s.FindOrganization, s.readOrganization))
+	s.Route("PATCH organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.updateOrganization))
+	s.Route("GET organizations/{org}/entitlement-set", rights.Member, kernel.Show(s.FindOrganization, renderEntitlements), kernel.RunReadable)
 }
 
 func (s *Service) listOrganizations(c *kernel.Call) (*jsonapi.Reply, error) {
 	visible := lists.Filter(s.Organizations.All(), func(o *Organization) bool {
-		return c.Caller.Kind != kernel.NoAccessToken && c.Caller.Kind != kernel.RunToken && c.MatchesName(o.Name)
+		return c.May(rights.Member, o) && c.Caller.Kind != kernel.ByRun && c.MatchesName(o.Name)
 	})
 	return kernel.Paged(c, visible, s.renderOrganization)
 }
@@ -121,8 +122,14 @@ func (s *Service) updateOrganization(c *kernel.Call, org *Organization) (*jsonap
 	return jsonapi.One(s.renderOrganization(org)), nil
 }
 
-var organizationPermissions = jsonapi.Granted(`update destroy access-via-teams create-team create-workspace create-project manage-users
-	update-ssh-keys update-agent-pools update-api-token traverse manage-tags manage-varsets read-varsets manage-run-tasks read-run-tasks`)
+var organizationPermissions = kernel.NewPermissions(map[string]rights.Set{
+	"update": rights.Own, "destroy": rights.Own, "access-via-teams": rights.Member, "traverse": rights.Member,
+	"create-team": rights.ManageTeams, "manage-users": rights.ManageMembership, "update-api-token": rights.Own,
+	"create-workspace": rights.ManageWorkspaces, "create-project": rights.ManageProjects, "manage-tags": rights.Own,
+	"update-ssh-keys": rights.ManageVCS, "update-agent-pools": rights.ManageAgentPools,
+	"manage-varsets": rights.ManageVariableSets, "read-varsets": rights.ReadVariableSets,
+	"manage-run-tasks": rights.ManageRunTasks, "read-run-tasks": rights.ManageRunTasks,
+})
 
 func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
 	r := jsonapi.Resource{ID: org.Name, Type: "organizations", Links: jsonapi.SelfLink("/organizations/" + org.Name)}
@@ -138,7 +145,7 @@ func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
 		Permissions         json.RawMessage   `json:"permissions"`
 	}{
 		org.Name, org.ID, s.Owner.Email, org.CreatedAt, "password", org.Execution.Mode,
-		org.AssessmentsEnforced, org.costEstimation, organizationPermissions,
+		org.AssessmentsEnforced, org.costEstimation, s.RenderPermissions(organizationPermissions, org),
 	})
 	r.Relationships = jsonapi.Relationships{
 		"default-agent-pool": jsonapi.ToOne("agent-pools", org.Execution.poolID()),

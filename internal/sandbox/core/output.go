@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 type output struct {
@@ -27,17 +28,15 @@ func (s *Service) visibleOutputs(sv *stateVersion) []*output {
 func (s *Service) registerOutputs() {
 	s.outputsOfState = kernel.Children(&s.states, &s.outputs, func(o *output) *stateVersion { return o.state })
 
-	s.Route("GET workspaces/{id}/current-state-version-outputs", kernel.With(s.FindWorkspace, s.listCurrentOutputs), kernel.RunReadable)
+	s.Route("GET workspaces/{id}/current-state-version-outputs", rights.ReadOutputs,
+		kernel.With(s.FindWorkspace, s.listCurrentOutputs), kernel.RunReadable)
 	// Unlike the workspace's list, this one gives sensitive values.
-	s.Route("GET state-versions/{id}/outputs",
+	s.Route("GET state-versions/{id}/outputs", rights.ReadOutputs,
 		kernel.With(kernel.ByID(&s.states), func(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, error) {
 			return kernel.Paged(c, s.visibleOutputs(sv), func(o *output) jsonapi.Resource { return s.renderOutput(o, o.Value) })
 		}))
-	s.Route("GET state-version-outputs/{id}", kernel.With(kernel.ByID(&s.outputs), func(c *kernel.Call, o *output) (*jsonapi.Reply, error) {
-		if !s.maySee(c, o.state.workspace) {
-			return nil, jsonapi.ErrNotFound
-		}
-		return jsonapi.One(s.renderOutput(o, o.Value)), nil
+	s.Route("GET state-version-outputs/{id}", rights.ReadOutputs, kernel.Show(kernel.ByID(&s.outputs), func(o *output) jsonapi.Resource {
+		return s.renderOutput(o, o.Value)
 	}), kernel.RunReadable)
 }
 

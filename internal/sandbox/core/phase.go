@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 const (
@@ -106,15 +107,18 @@ func (s *Service) registerPhases() {
 	planJSON := func(redacted bool) kernel.Handler {
 		return kernel.With(ofKind("plan"), func(_ *kernel.Call, p *phase) (*jsonapi.Reply, error) { return s.planJSON(p, redacted) })
 	}
-	s.Route("GET plans/{id}", kernel.Show(ofKind("plan"), s.renderPhase))
-	s.Route("GET applies/{id}", kernel.Show(ofKind("apply"), s.renderPhase))
-	s.Route("GET plans/{id}/json-output", planJSON(false), kernel.NotOrgToken, kernel.AdminOnly)
-	s.Route("GET plans/{id}/json-output-redacted", planJSON(true), kernel.NotOrgToken)
-	s.Route("GET runs/{id}/plan", kernel.Show(kernel.ByID(&s.Runs), func(r *Run) jsonapi.Resource { return s.renderPhase(r.plan) }))
-	s.Route("GET runs/{id}/apply", kernel.Show(kernel.ByID(&s.Runs), func(r *Run) jsonapi.Resource { return s.renderPhase(r.apply) }))
-	s.Route("GET runs/{id}/plan/json-output", kernel.With(kernel.ByID(&s.Runs), func(_ *kernel.Call, r *Run) (*jsonapi.Reply, error) {
-		return s.planJSON(r.plan, false)
-	}), kernel.NotOrgToken, kernel.AdminOnly)
+	s.Route("GET plans/{id}", rights.ReadRuns, kernel.Show(ofKind("plan"), s.renderPhase))
+	s.Route("GET applies/{id}", rights.ReadRuns, kernel.Show(ofKind("apply"), s.renderPhase))
+	s.Route("GET plans/{id}/json-output", rights.AdminWorkspace, planJSON(false), kernel.NotOrgToken)
+	s.Route("GET plans/{id}/json-output-redacted", rights.ReadRuns, planJSON(true), kernel.NotOrgToken)
+	s.Route("GET runs/{id}/plan", rights.ReadRuns,
+		kernel.Show(kernel.ByID(&s.Runs), func(r *Run) jsonapi.Resource { return s.renderPhase(r.plan) }))
+	s.Route("GET runs/{id}/apply", rights.ReadRuns,
+		kernel.Show(kernel.ByID(&s.Runs), func(r *Run) jsonapi.Resource { return s.renderPhase(r.apply) }))
+	s.Route("GET runs/{id}/plan/json-output", rights.AdminWorkspace,
+		kernel.With(kernel.ByID(&s.Runs), func(_ *kernel.Call, r *Run) (*jsonapi.Reply, error) {
+			return s.planJSON(r.plan, false)
+		}), kernel.NotOrgToken)
 }
 
 func (s *Service) planJSON(p *phase, redacted bool) (*jsonapi.Reply, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -45,11 +46,11 @@ func (s *Service) registerProjects() {
 	s.Projects.VetoDelete(s.checkProjectDelete)
 
 	find := kernel.ByID(&s.Projects)
-	s.Route("GET organizations/{org}/projects", kernel.With(s.FindOrganization, s.listProjects))
-	s.Route("POST organizations/{org}/projects", kernel.With(s.FindOrganization, s.createProject))
-	s.Route("GET projects/{id}", kernel.With(find, s.readProject))
-	s.Route("PATCH projects/{id}", kernel.With(find, s.updateProject))
-	s.Route("DELETE projects/{id}", kernel.With(find, s.Projects.ServeDelete))
+	s.Route("GET organizations/{org}/projects", rights.Member, kernel.With(s.FindOrganization, s.listProjects))
+	s.Route("POST organizations/{org}/projects", rights.ManageProjects, kernel.With(s.FindOrganization, s.createProject))
+	s.Route("GET projects/{id}", rights.ReadProject, kernel.With(find, s.readProject))
+	s.Route("PATCH projects/{id}", rights.UpdateProject, kernel.With(find, s.updateProject))
+	s.Route("DELETE projects/{id}", rights.DeleteProject, kernel.With(find, s.Projects.ServeDelete))
 }
 
 func (s *Service) listProjects(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
@@ -58,7 +59,9 @@ func (s *Service) listProjects(c *kernel.Call, org *Organization) (*jsonapi.Repl
 		return nil, err
 	}
 	tagged := tagFilterOf(c)
-	projects := lists.Filter(s.OrgProjects.Of(org), func(p *Project) bool { return c.MatchesName(p.Name) && tagged.matches(p.bindings) })
+	projects := lists.Filter(s.OrgProjects.Of(org), func(p *Project) bool {
+		return c.May(rights.ReadProject, p) && c.MatchesName(p.Name) && tagged.matches(p.bindings)
+	})
 	slices.SortStableFunc(projects, func(a, b *Project) int { return strings.Compare(a.Name, b.Name) })
 	if c.Query.Get("sort") == "-name" {
 		slices.Reverse(projects)
@@ -128,7 +131,7 @@ func (s *Service) changeProject(c *kernel.Call, p *Project) error {
 }
 
 func (s *Service) checkProjectDelete(p *Project) error {
-	if p == p.Org.defaultProject {
+	if p.IsDefault() {
 		return jsonapi.Unprocessable("The default project cannot be deleted")
 	}
 	if slices.ContainsFunc(s.OrgWorkspaces.Of(p.Org), func(w *Workspace) bool { return w.Project == p }) {
@@ -137,8 +140,11 @@ func (s *Service) checkProjectDelete(p *Project) error {
 	return nil
 }
 
-var projectPermissions = jsonapi.Granted(`read update destroy create-workspace move-workspace
-	read-teams manage-teams manage-tags manage-varsets`)
+var projectPermissions = kernel.NewPermissions(map[string]rights.Set{
+	"read": rights.ReadProject, "update": rights.UpdateProject, "destroy": rights.DeleteProject, "manage-tags": rights.UpdateProject,
+	"create-workspace": rights.CreateWorkspaces, "move-workspace": rights.MoveWorkspaces,
+	"read-teams": rights.ReadProjectTeams, "manage-teams": rights.ManageProjectTeams, "manage-varsets": rights.ManageVariableSets,
+})
 
 // RenderProject renders a project, without includes.
 func (s *Service) RenderProject(p *Project) jsonapi.Resource {
@@ -159,7 +165,7 @@ func (s *Service) RenderProject(p *Project) jsonapi.Resource {
 			Permissions         json.RawMessage   `json:"permissions"`
 		}{
 			p.Name, jsonapi.Nullable(p.description), p.CreatedAt, jsonapi.Nullable(p.autoDestroyDuration),
-			effective.Mode, overwrites, projectPermissions,
+			effective.Mode, overwrites, s.RenderPermissions(projectPermissions, p),
 		}),
 		Relationships: s.Projects.Link(p, jsonapi.Relationships{
 			"organization":           jsonapi.ToOne("organizations", p.Org.Name),

@@ -8,14 +8,13 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 func (s *Service) registerRunActions() {
-	action := func(name string, act func(*Run) error, traits ...kernel.Trait) {
-		s.Route("POST runs/{id}/actions/"+name, kernel.With(kernel.ByID(&s.Runs), func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
-			if c.Caller.Kind == kernel.PlanToken && !r.PlanOnly {
-				return nil, jsonapi.ErrDenied
-			}
+	find := kernel.ByID(&s.Runs)
+	action := func(name string, need rights.Set, act func(*Run) error) {
+		s.Route("POST runs/{id}/actions/"+name, need, kernel.With(find, func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
 			var body struct {
 				Comment string `json:"comment"`
 			}
@@ -27,13 +26,13 @@ func (s *Service) registerRunActions() {
 				s.hooks.actionComment(r, body.Comment)
 			}
 			return jsonapi.Accepted(), err
-		}), append(traits, kernel.NotOrgToken)...)
+		}), kernel.NotOrgToken)
 	}
-	action("apply", confirmRun)
-	action("discard", s.discardRun)
-	action("cancel", s.cancelRun, kernel.PlanWritable)
-	action("force-cancel", s.forceCancelRun)
-	action("force-execute", s.forceExecuteRun)
+	action("apply", rights.ApplyRuns, confirmRun)
+	action("discard", rights.ApplyRuns, s.discardRun)
+	action("cancel", rights.ApplyRuns, s.cancelRun)
+	action("force-cancel", rights.AdminWorkspace, s.forceCancelRun)
+	action("force-execute", rights.ApplyRuns, s.forceExecuteRun)
 }
 
 // TransitionNotAllowed refuses an action that the run's status rules out.

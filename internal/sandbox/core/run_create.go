@@ -34,6 +34,9 @@ func (s *Service) createRun(c *kernel.Call) (*jsonapi.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.Allow(w); err != nil {
+		return nil, err
+	}
 	cv, err := s.configurationForRun(w, data.Related)
 	if err != nil {
 		return nil, err

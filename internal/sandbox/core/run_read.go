@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -20,30 +21,32 @@ func (s *Service) registerRuns() {
 	s.Runs.OnDelete(func(r *Run) { s.finish(r, statusCanceled) })
 
 	find := kernel.ByID(&s.Runs)
-	s.Route("POST runs", s.createRun, kernel.NotOrgToken, kernel.PlanWritable)
-	s.Route("GET runs/{id}", kernel.With(find, func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
+	s.Route("POST runs", rights.QueuePlans, s.createRun, kernel.NotOrgToken)
+	s.Route("GET runs/{id}", rights.ReadRuns, kernel.With(find, func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
 		wanted, err := c.Includes(s.hooks.runIncludes.allow(runIncludes)...)
 		return jsonapi.One(s.renderRun(r), s.includedWithRun(r, wanted, "")...), err
 	}))
-	s.Route("GET runs/{id}/configuration-version", kernel.Show(find, func(r *Run) jsonapi.Resource {
+	s.Route("GET runs/{id}/configuration-version", rights.ReadRuns, kernel.Show(find, func(r *Run) jsonapi.Resource {
 		return renderConfiguration(r.Configuration)
 	}))
-	s.Route("GET runs/{id}/run-events", kernel.With(find, func(*kernel.Call, *Run) (*jsonapi.Reply, error) {
+	s.Route("GET runs/{id}/run-events", rights.ReadRuns, kernel.With(find, func(*kernel.Call, *Run) (*jsonapi.Reply, error) {
 		return jsonapi.EmptyList(), nil
 	}))
-	s.Route("GET workspaces/{id}/runs", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-		hidePlans := !c.Query.Has("filter[operation]") && !s.Dialect.ListsPlanOnlyRuns
-		return s.listRuns(c, lists.Filter(s.WorkspaceRuns.Of(w), func(r *Run) bool { return !hidePlans || !r.PlanOnly }), true)
-	}))
-	s.Route("GET organizations/{org}/runs",
-		kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
-			return s.listRuns(c, s.orgRuns.Of(org), false)
+	s.Route("GET workspaces/{id}/runs", rights.ReadRuns,
+		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
+			hidePlans := !c.Query.Has("filter[operation]") && !s.Dialect.ListsPlanOnlyRuns
+			return s.listRuns(c, lists.Filter(s.WorkspaceRuns.Of(w), func(r *Run) bool { return !hidePlans || !r.PlanOnly }), true)
 		}))
-	s.Route("GET organizations/{org}/runs/queue",
+	s.Route("GET organizations/{org}/runs", rights.Member,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
-			return kernel.Paged(c, lists.Filter(s.orgRuns.Of(org), func(r *Run) bool { return !r.Final() }), s.renderRun)
+			return s.listRuns(c, kernel.Visible(c, rights.ReadRuns, s.orgRuns.Of(org)), false)
 		}))
-	s.Route("GET organizations/{org}/capacity", kernel.Show(s.FindOrganization, s.renderCapacity))
+	s.Route("GET organizations/{org}/runs/queue", rights.Member,
+		kernel.With(s.FindOrganization, func(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
+			queued := lists.Filter(s.orgRuns.Of(org), func(r *Run) bool { return !r.Final() && c.May(rights.ReadRuns, r) })
+			return kernel.Paged(c, queued, s.renderRun)
+		}))
+	s.Route("GET organizations/{org}/capacity", rights.Member, kernel.Show(s.FindOrganization, s.renderCapacity))
 }
 
 func (s *Service) listRuns(c *kernel.Call, runs []*Run, withTotals bool) (*jsonapi.Reply, error) {
@@ -151,7 +154,10 @@ func (s *Service) includedWithRun(r *Run, wanted map[string]bool, prefix string)
 	return append(included, s.hooks.runIncludes.render(r, wanted, prefix)...)
 }
 
-var runPermissions = jsonapi.Granted("apply cancel comment discard force-execute force-cancel override-policy-check")
+var runPermissions = kernel.NewPermissions(map[string]rights.Set{
+	"apply": rights.ApplyRuns, "cancel": rights.ApplyRuns, "discard": rights.ApplyRuns, "force-execute": rights.ApplyRuns,
+	"comment": rights.QueuePlans, "force-cancel": rights.AdminWorkspace, "override-policy-check": rights.OverridePolicies,
+})
 
 type runAttributes struct {
 	Status           string            `json:"status"`
@@ -180,7 +186,7 @@ type runAttributes struct {
 
 func (s *Service) renderRun(r *Run) jsonapi.Resource {
 	attributes := runAttributes{
-		Status: r.Status, Timestamps: r.timestamps, Permissions: runPermissions,
+		Status: r.Status, Timestamps: r.timestamps, Permissions: s.RenderPermissions(runPermissions, r),
 		Actions: map[string]bool{
 			"is-cancelable":       r.cancelable(),
 			"is-confirmable":      r.pause == pausedForConfirmation && (!s.Dialect.HidesConfirmAfterCost || r.Status != "cost_estimated"),

@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -48,10 +49,10 @@ func (w *Workspace) discardPendingState() {
 func (s *Service) registerStates() {
 	s.workspaceStates = kernel.Children(&s.Workspaces, &s.states, func(sv *stateVersion) *Workspace { return sv.workspace })
 
-	s.Route("POST workspaces/{id}/state-versions", kernel.With(s.FindWorkspace, s.createState), kernel.NotOrgToken)
-	s.Route("GET workspaces/{id}/current-state-version", kernel.With(s.findCurrentState, s.readState), kernel.RunReadable)
-	s.Route("GET state-versions/{id}", kernel.With(kernel.ByID(&s.states), s.readState))
-	s.Route("GET state-versions", s.listStates)
+	s.Route("POST workspaces/{id}/state-versions", rights.WriteState, kernel.With(s.FindWorkspace, s.createState), kernel.NotOrgToken)
+	s.Route("GET workspaces/{id}/current-state-version", rights.ReadState, kernel.With(s.findCurrentState, s.readState), kernel.RunReadable)
+	s.Route("GET state-versions/{id}", rights.ReadState, kernel.With(kernel.ByID(&s.states), s.readState))
+	s.Route("GET state-versions", rights.ReadState, s.listStates)
 }
 
 func (s *Service) findCurrentState(c *kernel.Call) *stateVersion {
@@ -67,7 +68,7 @@ func (s *Service) readState(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, e
 	if wanted["outputs"] {
 		included = lists.Map(s.visibleOutputs(sv), s.renderListedOutput)
 	}
-	if wanted["run"] && sv.run != nil && c.Caller.Kind != kernel.RunToken {
+	if wanted["run"] && sv.run != nil && c.Caller.Kind != kernel.ByRun {
 		included = slices.Concat(included, []jsonapi.Resource{s.renderRun(sv.run)}, s.includedWithRun(sv.run, wanted, "run."))
 	}
 	return jsonapi.One(s.renderState(sv), included...), err
@@ -82,6 +83,9 @@ func (s *Service) listStates(c *kernel.Call) (*jsonapi.Reply, error) {
 	org := s.OrganizationNamed(orgName)
 	if org == nil || s.workspaceNamed(org, name) == nil {
 		return nil, jsonapi.ErrNotFound
+	}
+	if err := c.Allow(s.workspaceNamed(org, name)); err != nil {
+		return nil, err
 	}
 	states := lists.Filter(s.workspaceStates.Of(s.workspaceNamed(org, name)), func(sv *stateVersion) bool {
 		return status == "" || sv.status == status

@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 const storageURLLifetime = 25 * time.Hour
@@ -31,8 +32,8 @@ func (s *Service) registerStorage() {
 		}
 		return entry.handle(c)
 	}
-	s.Route("GET "+kernel.StoragePrefix+"{kind}/{secret}", serve, kernel.Public)
-	s.Route("PUT "+kernel.StoragePrefix+"{kind}/{secret}", serve, kernel.Public)
+	s.Route("GET "+kernel.StoragePrefix+"{kind}/{secret}", rights.Public, serve)
+	s.Route("PUT "+kernel.StoragePrefix+"{kind}/{secret}", rights.Public, serve)
 }
 
 // storagePath makes a path that needs no token and lasts no longer than its workspace.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -53,20 +54,24 @@ func (s *Service) registerTags() {
 		"GET %s/{id}/tag-bindings", "PATCH %s/{id}/tag-bindings",
 		"GET %s/{id}/relationships/tag-bindings", "POST %s/{id}/relationships/tag-bindings", "PATCH %s/{id}/relationships/tag-bindings",
 	} {
-		s.Route(fmt.Sprintf(pattern, "workspaces"), kernel.With(s.FindWorkspace, ofWorkspace))
-		s.Route(fmt.Sprintf(pattern, "projects"), kernel.With(kernel.ByID(&s.Projects), ofProject))
+		onWorkspace, onProject := rights.AdminWorkspace, rights.UpdateProject
+		if strings.HasPrefix(pattern, http.MethodGet) {
+			onWorkspace, onProject = rights.ReadRuns, rights.ReadProject
+		}
+		s.Route(fmt.Sprintf(pattern, "workspaces"), onWorkspace, kernel.With(s.FindWorkspace, ofWorkspace))
+		s.Route(fmt.Sprintf(pattern, "projects"), onProject, kernel.With(kernel.ByID(&s.Projects), ofProject))
 	}
-	s.Route("GET workspaces/{id}/effective-tag-bindings",
+	s.Route("GET workspaces/{id}/effective-tag-bindings", rights.ReadRuns,
 		kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
 			return jsonapi.Unpaged(s.effectiveBindings(w), renderEffectiveBinding), nil
 		}))
-	s.Route("GET projects/{id}/effective-tag-bindings",
+	s.Route("GET projects/{id}/effective-tag-bindings", rights.ReadProject,
 		kernel.With(kernel.ByID(&s.Projects), func(_ *kernel.Call, p *Project) (*jsonapi.Reply, error) {
 			return jsonapi.Unpaged(p.bindings, renderEffectiveBinding), nil
 		}))
-	s.Route("GET workspaces/{id}/relationships/tags", kernel.With(s.FindWorkspace, s.listFlatTags))
-	s.Route("POST workspaces/{id}/relationships/tags", kernel.With(s.FindWorkspace, s.editFlatTags))
-	s.Route("DELETE workspaces/{id}/relationships/tags", kernel.With(s.FindWorkspace, s.editFlatTags))
+	s.Route("GET workspaces/{id}/relationships/tags", rights.ReadRuns, kernel.With(s.FindWorkspace, s.listFlatTags))
+	s.Route("POST workspaces/{id}/relationships/tags", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editFlatTags))
+	s.Route("DELETE workspaces/{id}/relationships/tags", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editFlatTags))
 }
 
 func onRelationship(c *kernel.Call) bool { return strings.Contains(c.Pattern, "/relationships/") }

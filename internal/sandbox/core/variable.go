@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -32,6 +33,7 @@ type VariableList []*Variable
 
 // VariableParent is a workspace or a variable set.
 type VariableParent interface {
+	rights.Scoped
 	OwnVariables() *VariableList
 	// DescribeVariable adds the links that lead from a variable to this parent.
 	DescribeVariable(r *jsonapi.Resource)
@@ -64,41 +66,36 @@ type VariableInput struct {
 }
 
 func (s *Service) registerVariables() {
-	s.VariableRoutesUnder("workspaces/{id}/vars", func(c *kernel.Call) VariableParent {
-		if w := s.FindWorkspace(c); w != nil {
-			return w
-		}
-		return nil
-	})
-	s.Route("PATCH workspaces/{id}/relationships/vars", kernel.With(s.FindWorkspace, s.updateVariables))
-	s.Route("GET workspaces/{id}/all-vars", kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-		return jsonapi.Unpaged(s.winningVariables(w, nil), s.RenderVariable), nil
-	}))
+	VariableRoutesUnder(s, "workspaces/{id}/vars", s.FindWorkspace, rights.ReadVariables, rights.WriteVariables)
+	s.Route("PATCH workspaces/{id}/relationships/vars", rights.WriteVariables, kernel.With(s.FindWorkspace, s.updateVariables))
+	s.Route("GET workspaces/{id}/all-vars", rights.ReadVariables,
+		kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
+			return jsonapi.Unpaged(s.winningVariables(w, nil), s.RenderVariable), nil
+		}))
 }
 
-// VariableRoutesUnder serves the variables of a kind of parent below path.
-func (s *Service) VariableRoutesUnder(path string, findParent func(*kernel.Call) VariableParent) {
+type variableParentPointer[T any] interface {
+	*T
+	VariableParent
+}
+
+// VariableRoutesUnder serves the variables of a kind of parent below path, to those who hold the rights to read and to write them.
+func VariableRoutesUnder[T any, P variableParentPointer[T]](s *Service, path string, findParent kernel.Finder[T], read, write rights.Set) {
 	find := func(c *kernel.Call) *Variable {
 		if parent := findParent(c); parent != nil {
-			return parent.OwnVariables().withID(c.PathValue("var"))
+			return P(parent).OwnVariables().withID(c.PathValue("var"))
 		}
 		return nil
 	}
-	s.Route("GET "+path, func(c *kernel.Call) (*jsonapi.Reply, error) {
-		if parent := findParent(c); parent != nil {
-			return jsonapi.Unpaged(*parent.OwnVariables(), s.RenderVariable), nil
-		}
-		return nil, jsonapi.ErrNotFound
-	})
-	s.Route("POST "+path, func(c *kernel.Call) (*jsonapi.Reply, error) {
-		if parent := findParent(c); parent != nil {
-			return s.createVariable(c, parent)
-		}
-		return nil, jsonapi.ErrNotFound
-	})
-	s.Route("GET "+path+"/{var}", kernel.Show(find, s.RenderVariable))
-	s.Route("PATCH "+path+"/{var}", kernel.With(find, s.updateVariable))
-	s.Route("DELETE "+path+"/{var}", kernel.With(find, s.deleteVariable))
+	s.Route("GET "+path, read, kernel.With[T, P](findParent, func(_ *kernel.Call, parent *T) (*jsonapi.Reply, error) {
+		return jsonapi.Unpaged(*P(parent).OwnVariables(), s.RenderVariable), nil
+	}))
+	s.Route("POST "+path, write, kernel.With[T, P](findParent, func(c *kernel.Call, parent *T) (*jsonapi.Reply, error) {
+		return s.createVariable(c, P(parent))
+	}))
+	s.Route("GET "+path+"/{var}", read, kernel.Show(find, s.RenderVariable))
+	s.Route("PATCH "+path+"/{var}", write, kernel.With(find, s.updateVariable))
+	s.Route("DELETE "+path+"/{var}", write, kernel.With(find, s.deleteVariable))
 }
 
 func (l VariableList) withID(id string) *Variable {

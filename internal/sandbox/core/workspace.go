@@ -6,6 +6,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -50,18 +51,18 @@ func (s *Service) registerWorkspaces() {
 	})
 	s.Workspaces.OnDelete(s.forgetWorkspace)
 
-	s.Route("GET organizations/{org}/workspaces", s.listWorkspaces)
-	s.Route("POST organizations/{org}/workspaces", kernel.With(s.FindOrganization, s.createWorkspace))
+	s.Route("GET organizations/{org}/workspaces", rights.Member, s.listWorkspaces)
+	s.Route("POST organizations/{org}/workspaces", rights.Member, kernel.With(s.FindOrganization, s.createWorkspace))
 	for _, path := range []string{"workspaces/{id}", "organizations/{org}/workspaces/{name}"} {
-		s.Route("GET "+path, kernel.With(s.FindWorkspace, s.readWorkspace), kernel.RunReadable)
-		s.Route("PATCH "+path, kernel.With(s.FindWorkspace, s.updateWorkspace))
-		s.Route("DELETE "+path, kernel.With(s.FindWorkspace, s.Workspaces.ServeDelete))
-		s.Route("POST "+path+"/actions/safe-delete", kernel.With(s.FindWorkspace, s.safeDeleteWorkspace))
+		s.Route("GET "+path, rights.ReadRuns, kernel.With(s.FindWorkspace, s.readWorkspace), kernel.RunReadable)
+		s.Route("PATCH "+path, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.updateWorkspace))
+		s.Route("DELETE "+path, rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.Workspaces.ServeDelete))
+		s.Route("POST "+path+"/actions/safe-delete", rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.safeDeleteWorkspace))
 	}
 	const consumers = " workspaces/{id}/relationships/remote-state-consumers"
-	s.Route(http.MethodGet+consumers, kernel.With(s.FindWorkspace, s.listConsumers))
+	s.Route(http.MethodGet+consumers, rights.ReadRuns, kernel.With(s.FindWorkspace, s.listConsumers))
 	for _, method := range []string{http.MethodPost, http.MethodPatch, http.MethodDelete} {
-		s.Route(method+consumers, kernel.With(s.FindWorkspace, s.editConsumers))
+		s.Route(method+consumers, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editConsumers))
 	}
 }
 
@@ -73,14 +74,10 @@ type workspaceName struct {
 
 // FindWorkspace serves both the paths that give an ID and those that give a name.
 func (s *Service) FindWorkspace(c *kernel.Call) *Workspace {
-	w := s.Workspaces.Get(c.PathValue("id"))
 	if org := s.FindOrganization(c); org != nil {
-		w = s.workspaceNamed(org, c.PathValue("name"))
+		return s.workspaceNamed(org, c.PathValue("name"))
 	}
-	if w == nil || !s.maySee(c, w) {
-		return nil
-	}
-	return w
+	return s.Workspaces.Get(c.PathValue("id"))
 }
 
 func (s *Service) workspaceNamed(org *Organization, name string) *Workspace {
@@ -117,6 +114,9 @@ func (s *Service) createWorkspace(c *kernel.Call, org *Organization) (*jsonapi.R
 		return nil, err
 	}
 	if w.workspaceSettings, err = s.changedSettings(w, data); err != nil {
+		return nil, err
+	}
+	if err := c.Demand(rights.CreateWorkspaces, w.Project); err != nil {
 		return nil, err
 	}
 	s.Workspaces.Add(w)

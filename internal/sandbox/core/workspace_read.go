@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -29,7 +30,7 @@ func (s *Service) readWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, e
 	if err != nil {
 		return nil, err
 	}
-	if c.Caller.Kind == kernel.RunToken {
+	if c.Caller.Kind == kernel.ByRun {
 		wanted = map[string]bool{"outputs": wanted["outputs"]}
 	}
 	var included []jsonapi.Resource
@@ -43,7 +44,10 @@ func (s *Service) listWorkspaces(c *kernel.Call) (*jsonapi.Reply, error) {
 		if !s.Dialect.ListsMissingOrganization {
 			return nil, jsonapi.ErrNotFound
 		}
-		org = &Organization{}
+		return jsonapi.EmptyList(), c.Demand(rights.AnyToken, rights.Scope{})
+	}
+	if err := c.Allow(org); err != nil {
+		return nil, err
 	}
 	wanted, err := s.wantedWithWorkspace(c)
 	if err != nil {
@@ -52,7 +56,7 @@ func (s *Service) listWorkspaces(c *kernel.Call) (*jsonapi.Reply, error) {
 	if wanted["vars"] && s.Quirks.IncludeVars == dialect.IncludeRefused {
 		return nil, jsonapi.InvalidInclude("vars")
 	}
-	matching := lists.Filter(s.OrgWorkspaces.Of(org), s.workspaceFilter(c))
+	matching := kernel.Visible(c, rights.ReadRuns, lists.Filter(s.OrgWorkspaces.Of(org), s.workspaceFilter(c)))
 	if order := c.Query.Get("sort"); strings.TrimPrefix(order, "-") == "name" {
 		slices.SortFunc(matching, func(a, b *Workspace) int { return strings.Compare(a.Name, b.Name) })
 		if order != "name" {

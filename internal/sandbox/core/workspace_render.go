@@ -2,21 +2,33 @@ package core
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
-const commonWorkspacePermissions = `update destroy queue-run read-run read-variable update-variable read-state-versions
-	read-state-outputs create-state-versions queue-apply lock unlock force-unlock read-settings manage-tags manage-run-tasks
-	manage-assessments read-assessment-results queue-destroy`
+var workspaceNeeds = map[string]rights.Set{
+	"update": rights.AdminWorkspace, "destroy": rights.DeleteWorkspace, "read-settings": rights.ReadRuns, "read-run": rights.ReadRuns,
+	"queue-run": rights.QueuePlans, "queue-destroy": rights.QueuePlans, "queue-apply": rights.ApplyRuns,
+	"read-variable": rights.ReadVariables, "update-variable": rights.WriteVariables,
+	"read-state-versions": rights.ReadState, "read-state-outputs": rights.ReadOutputs, "create-state-versions": rights.WriteState,
+	"lock": rights.LockWorkspace, "unlock": rights.LockWorkspace, "force-unlock": rights.AdminWorkspace,
+	"manage-tags": rights.AdminWorkspace, "manage-run-tasks": rights.AttachRunTasks,
+	"manage-assessments": rights.AdminWorkspace, "read-assessment-results": rights.ReadRuns,
+}
 
-var (
-	workspacePermissions       = jsonapi.Granted(commonWorkspacePermissions + " force-delete")
-	legacyWorkspacePermissions = jsonapi.Granted(commonWorkspacePermissions)
-)
+var legacyWorkspacePermissions = kernel.NewPermissions(workspaceNeeds)
+
+var workspacePermissions = func() *kernel.Permissions {
+	needs := maps.Clone(workspaceNeeds)
+	needs["force-delete"] = rights.Own
+	return kernel.NewPermissions(needs)
+}()
 
 type workspaceAttributes struct {
 	Name                string            `json:"name"`
@@ -75,14 +87,14 @@ func (s *Service) workspaceAttributes(w *Workspace) workspaceAttributes {
 		AutoDestroyAt: schedule.at, AutoDestroyDuration: jsonapi.Nullable(schedule.duration), InheritsAutoDestroy: schedule.inherits,
 		Operations: mode != ModeLocal, Mode: mode, Locked: w.lock != nil, ResourceCount: w.resourceCount,
 		Source: "tfe-api", SourceName: jsonapi.Nullable(w.sourceName), SourceURL: jsonapi.Nullable(w.sourceURL),
-		Actions: map[string]bool{"is-destroyable": w.allowDestroyPlan}, Permissions: workspacePermissions,
+		Actions: map[string]bool{"is-destroyable": w.allowDestroyPlan}, Permissions: s.RenderPermissions(workspacePermissions, w),
 	}
 	if !s.Quirks.NoSettingOverwrites {
 		own := w.execution.own() && !s.Dialect.CopiesExecution
 		a.Overwrites = map[string]bool{"execution-mode": own, "agent-pool": own}
 	}
 	if s.Quirks.NoSafeDelete || s.Dialect.NoForceDeletePermission {
-		a.Permissions = legacyWorkspacePermissions
+		a.Permissions = s.RenderPermissions(legacyWorkspacePermissions, w)
 	}
 	if s.Dialect.SparseWorkspaces {
 		a.PoolID, a.Operations, a.ResourceCount = w.execution.poolID(), mode == modeRemote, 0

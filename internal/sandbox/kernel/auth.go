@@ -1,80 +1,94 @@
 package kernel
 
 import (
-	"net/http"
 	"slices"
+	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
-// TokenKind is what a token may do.
-type TokenKind int
+// CallerKind is who a token stands for.
+type CallerKind int
 
-// The kinds of token.
+// The kinds of caller.
 const (
-	// UserToken belongs to the owner of every organization, and shares that user's rate limit.
-	UserToken TokenKind = iota
-	// OrganizationToken cannot create runs, configuration versions or state versions, act on runs, or read plan JSON.
-	OrganizationToken
-	// NoAccessToken is valid, but gets 404 for everything except its own account.
-	NoAccessToken
-	// RunToken is the token of a hosted run. It reads only the workspaces that share their state with it.
-	RunToken
-	// PlanToken belongs to a team with plan access to every workspace. It reads all but JSON plans,
-	// uploads code and queues runs. It applies nothing, and cancels only plan-only runs.
-	PlanToken
+	// ByUser is a person, who shares one rate limit among all their tokens.
+	ByUser CallerKind = iota
+	ByTeam
+	// ByOrganization is refused on the routes marked NotOrgToken.
+	ByOrganization
+	// ByRun is a hosted run, or a task that one has called. It reaches only the routes marked RunReadable.
+	ByRun
 )
 
-type caller struct {
-	Kind TokenKind
-	User *User
-	// WorkspaceID is where a run's token was issued, if it belongs to a real run.
-	WorkspaceID string
+// Caller is what a token stands for.
+type Caller struct {
+	Kind CallerKind
+	// User is a service account, unless the kind is ByUser.
+	User   *User
+	Rights rights.Holder
+	// ExpiresAt is zero for a token that lasts until it is revoked.
+	ExpiresAt, LastUsedAt time.Time
 }
 
-// NewToken backs the method of sandbox.Server, where it is described.
-func (k *Kernel) NewToken(kind TokenKind) string {
-	k.Lock()
-	defer k.Unlock()
-	return k.IssueToken(kind, "")
-}
-
-// RevokeToken backs the method of sandbox.Server, where it is described.
-func (k *Kernel) RevokeToken(token string) {
-	k.Lock()
-	defer k.Unlock()
-	delete(k.callers, token)
-}
-
-// IssueToken is NewToken for a caller that holds the lock. Only a run's token has a workspace.
-func (k *Kernel) IssueToken(kind TokenKind, workspaceID string) string {
-	holder := k.Owner
-	if kind != UserToken {
-		holder = &User{ID: NewID("user"), Name: "api-" + RandomText(8), Email: "api@sandbox.test", ServiceAccount: kind != NoAccessToken}
-	}
+// IssueToken returns a new secret for a caller. The lock must be held.
+func (k *Kernel) IssueToken(caller *Caller) string {
 	token := NewSecret()
-	k.callers[token] = &caller{Kind: kind, User: holder, WorkspaceID: workspaceID}
+	k.callers[token] = caller
 	return token
 }
 
-func (c *Call) authorize(traits []Trait, served bool) error {
-	has := func(t Trait) bool { return slices.Contains(traits, t) }
+// Revoke makes a token invalid. The lock must be held.
+func (k *Kernel) Revoke(token string) { delete(k.callers, token) }
+
+// callerOf returns nil for a token that is unknown or has expired.
+func (k *Kernel) callerOf(token string) *Caller {
+	caller, now := k.callers[token], time.Now()
+	if caller == nil || !caller.ExpiresAt.IsZero() && now.After(caller.ExpiresAt) {
+		return nil
+	}
+	caller.LastUsedAt = now
+	return caller
+}
+
+// admit applies the rules that need no object.
+func (c *Call) admit(traits []Trait, served bool) error {
 	switch {
-	case has(Public):
+	case c.need == rights.Public:
 		return nil
 	case c.Caller == nil:
 		return jsonapi.ErrUnauthorized
 	case !served:
 		return jsonapi.ErrNoRoute
-	case has(AnyToken):
-		return nil
-	case c.Caller.Kind == NoAccessToken,
-		c.Caller.Kind == RunToken && !has(RunReadable),
-		c.Caller.Kind == PlanToken && (has(AdminOnly) || c.Method != http.MethodGet && !has(PlanWritable)),
-		c.Caller.Kind == OrganizationToken && has(NotOrgToken):
+	case c.Caller.Kind == ByRun && !slices.Contains(traits, RunReadable),
+		c.Caller.Kind == ByOrganization && slices.Contains(traits, NotOrgToken),
+		c.Caller.Kind != ByUser && slices.Contains(traits, UserOnly):
 		return jsonapi.ErrDenied
 	}
 	return nil
+}
+
+// May reports whether the caller holds any of the rights on an object.
+func (c *Call) May(wanted rights.Set, object rights.Scoped) bool {
+	return c.Caller != nil && c.Caller.Rights(object.Scope()).HasAny(wanted)
+}
+
+// Demand refuses the call unless the caller holds any of the rights on an object.
+func (c *Call) Demand(wanted rights.Set, object rights.Scoped) error {
+	c.checked = true
+	if wanted.HasAny(rights.AnyToken|rights.Public) || c.May(wanted, object) {
+		return nil
+	}
+	return jsonapi.ErrDenied
+}
+
+// Allow demands the route's own right. With calls it; a handler that finds its object in the query or the body does so itself.
+func (c *Call) Allow(object rights.Scoped) error { return c.Demand(c.need, object) }
+
+// Visible keeps the objects on which the caller holds any of the rights.
+func Visible[T rights.Scoped](c *Call, wanted rights.Set, objects []T) []T {
+	return slices.DeleteFunc(slices.Clone(objects), func(object T) bool { return !c.May(wanted, object) })
 }
 
 // User is a person or a service account.
@@ -83,5 +97,13 @@ type User struct {
 	ServiceAccount  bool
 }
 
+// NewServiceAccount returns the user behind a token that is no person's.
+func NewServiceAccount(prefix string) *User {
+	return &User{ID: NewID("user"), Name: prefix + "_" + RandomText(8), Email: "api@sandbox.test", ServiceAccount: true}
+}
+
 // Key returns the ID.
 func (u User) Key() string { return u.ID }
+
+// Scope is empty, since a user belongs to no one organization.
+func (User) Scope() rights.Scope { return rights.Scope{} }

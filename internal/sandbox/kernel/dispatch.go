@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 // Call is one request on its way through a handler.
@@ -19,9 +20,12 @@ type Call struct {
 	*http.Request
 	Query   url.Values
 	Content []byte
-	Caller  *caller
+	Caller  *Caller
 	Quirks  dialect.Quirks
 	Dialect *dialect.Dialect
+	// need is the right that the route asks for, and checked whether its handler has demanded any.
+	need    rights.Set
+	checked bool
 	// replyHeader is added to whatever reply the call ends with.
 	replyHeader http.Header
 	reply       *jsonapi.Reply
@@ -35,19 +39,16 @@ type Trait int
 
 // The traits of a route.
 const (
-	Public       Trait = iota // needs no token
-	AnyToken                  // open to every valid token
-	RunReadable               // open to a run's own token
-	NotOrgToken               // closed to organization tokens
-	PlanWritable              // a write that plan access allows
-	AdminOnly                 // a read that needs admin access to the workspace
-
+	RunReadable Trait = iota // open to a run's own token
+	NotOrgToken              // closed to organization tokens
+	UserOnly                 // closed to every token but a person's
 )
 
 type callKey struct{}
 
-// Route registers a handler. A path that starts with a slash is absolute; any other is under the API prefix.
-func (k *Kernel) Route(pattern string, h Handler, traits ...Trait) {
+// Route registers a handler, and the right that a caller needs on the object that it finds.
+// A path that starts with a slash is absolute; any other is under the API prefix.
+func (k *Kernel) Route(pattern string, need rights.Set, h Handler, traits ...Trait) {
 	method, route, _ := strings.Cut(pattern, " ")
 	path := route
 	if !strings.HasPrefix(path, "/") {
@@ -59,12 +60,17 @@ func (k *Kernel) Route(pattern string, h Handler, traits ...Trait) {
 		if !ok {
 			panic("a route was reached without dispatch")
 		}
-		c.Request = r
+		c.Request, c.need = r, need
 		k.Lock()
 		defer k.Unlock()
-		err := c.authorize(traits, c.Dialect.Serves(method, route))
+		k.viewer = c.Caller
+		defer func() { k.viewer = nil }()
+		err := c.admit(traits, c.Dialect.Serves(method, route))
 		if err == nil {
 			c.reply, err = h(c)
+		}
+		if err == nil && !c.checked && !need.HasAny(rights.AnyToken|rights.Public) {
+			err = errors.New("the handler of " + pattern + " checked no right")
 		}
 		if err != nil {
 			c.reply = c.refusal(err)
@@ -89,7 +95,7 @@ func (k *Kernel) dispatch(r *http.Request, body []byte) *jsonapi.Reply {
 	k.Lock()
 	c.Quirks, c.Dialect = k.Quirks, k.Dialect
 	if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); ok {
-		c.Caller = k.callers[token]
+		c.Caller = k.callerOf(token)
 	}
 	var err error
 	if isAPI {
@@ -105,7 +111,9 @@ func (k *Kernel) dispatch(r *http.Request, body []byte) *jsonapi.Reply {
 	}
 	if err == nil {
 		k.mux.ServeHTTP(discardWriter{}, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
-		err = jsonapi.ErrNoRoute
+	}
+	if err == nil && c.reply == nil {
+		err = k.notEmulated(c)
 	}
 	if c.reply == nil {
 		c.reply = c.refusal(err)
@@ -128,12 +136,21 @@ func (c *Call) refusal(err error) *jsonapi.Reply {
 // Finder resolves the object that a route's path names, or returns nil.
 type Finder[T any] func(*Call) *T
 
-// With makes a handler that answers 404 unless its object exists.
-func With[T any](find Finder[T], h func(*Call, *T) (*jsonapi.Reply, error)) Handler {
+// scopedPointer is a pointer to an object on which rights are held.
+type scopedPointer[T any] interface {
+	*T
+	rights.Scoped
+}
+
+// With makes a handler that answers 404 unless its object exists, and the caller holds the route's right on it.
+func With[T any, P scopedPointer[T]](find Finder[T], h func(*Call, *T) (*jsonapi.Reply, error)) Handler {
 	return func(c *Call) (*jsonapi.Reply, error) {
 		object := find(c)
 		if object == nil {
 			return nil, jsonapi.ErrNotFound
+		}
+		if err := c.Allow(P(object)); err != nil {
+			return nil, err
 		}
 		return h(c, object)
 	}
@@ -145,6 +162,6 @@ func ByID[T jsonapi.Keyed](t *Table[T]) Finder[T] {
 }
 
 // Show makes the handler of a plain read.
-func Show[T any](find Finder[T], render func(*T) jsonapi.Resource) Handler {
-	return With(find, func(_ *Call, object *T) (*jsonapi.Reply, error) { return jsonapi.One(render(object)), nil })
+func Show[T any, P scopedPointer[T]](find Finder[T], render func(*T) jsonapi.Resource) Handler {
+	return With[T, P](find, func(_ *Call, object *T) (*jsonapi.Reply, error) { return jsonapi.One(render(object)), nil })
 }

@@ -3,6 +3,7 @@ package kernel
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 // Config is the part of the sandbox's options that the kernel needs.
@@ -18,6 +20,9 @@ type Config struct {
 	ProcessingDelay time.Duration
 	MaxUploadBytes  int64
 	Record          bool
+	// Messages takes the reports of routes that are not emulated, and with Log a line for each request.
+	Messages io.Writer
+	Log      bool
 }
 
 // Kernel routes requests to the handlers that domains register.
@@ -32,11 +37,14 @@ type Kernel struct {
 	// Context ends when the server closes.
 	Context context.Context
 
-	cancel     context.CancelFunc
-	workers    sync.WaitGroup
-	mux        *http.ServeMux
-	patterns   []string
-	callers    map[string]*caller
+	cancel   context.CancelFunc
+	workers  sync.WaitGroup
+	mux      *http.ServeMux
+	patterns []string
+	callers  map[string]*Caller
+	// viewer is the caller whose handler holds the lock, and nil for background work.
+	viewer     *Caller
+	services   jsonapi.Links
 	allowances map[allowanceKey]allowance
 	traffic    traffic
 	pace       atomic.Pointer[Pace]
@@ -45,14 +53,18 @@ type Kernel struct {
 // New returns a kernel that serves only discovery and ping.
 func New(config Config, quirks dialect.Quirks, pace Pace) *Kernel {
 	k := &Kernel{
-		Config: config, mux: http.NewServeMux(), callers: map[string]*caller{}, allowances: map[allowanceKey]allowance{},
+		Config: config, mux: http.NewServeMux(), callers: map[string]*Caller{}, allowances: map[allowanceKey]allowance{},
 		Owner: &User{ID: NewID("user"), Name: "sandbox-owner", Email: "owner@sandbox.test"},
 	}
 	k.Context, k.cancel = context.WithCancel(context.Background())
 	k.SetQuirks(quirks)
 	k.SetPace(pace)
-	k.Route("GET /.well-known/terraform.json", discovery, Public)
-	k.Route("GET ping", ping, Public)
+	k.services = jsonapi.Links{}
+	for _, name := range []string{"tfe.v2", "tfe.v2.1", "tfe.v2.2", "state.v2"} {
+		k.Advertise(name, jsonapi.APIPrefix+"/")
+	}
+	k.Route("GET /.well-known/terraform.json", rights.Public, k.discovery)
+	k.Route("GET ping", rights.Public, ping)
 	return k
 }
 
@@ -107,8 +119,13 @@ func (k *Kernel) AfterProcessing(finish func()) {
 
 // Unlocked releases the lock around slow work. Whatever was read before must be checked again after.
 func (k *Kernel) Unlocked(work func()) {
+	viewer := k.viewer
+	k.viewer = nil
 	k.Unlock()
-	defer k.Lock()
+	defer func() {
+		k.Lock()
+		k.viewer = viewer
+	}()
 	work()
 }
 
@@ -134,11 +151,11 @@ type Pace struct {
 // SetPace backs the method of sandbox.Server, where it is described.
 func (k *Kernel) SetPace(pace Pace) { k.pace.Store(&pace) }
 
-func discovery(*Call) (*jsonapi.Reply, error) {
-	const base = jsonapi.APIPrefix + "/"
-	return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, jsonapi.Encode(jsonapi.Links{
-		"tfe.v2": base, "tfe.v2.1": base, "tfe.v2.2": base, "state.v2": base,
-	})), nil
+// Advertise adds a service to the discovery document.
+func (k *Kernel) Advertise(service, path string) { k.services[service] = path }
+
+func (k *Kernel) discovery(*Call) (*jsonapi.Reply, error) {
+	return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, jsonapi.Encode(k.services)), nil
 }
 
 func ping(c *Call) (*jsonapi.Reply, error) {

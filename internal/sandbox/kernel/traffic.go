@@ -191,6 +191,7 @@ func (k *Kernel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		entry.Status, entry.ResponseHeader, entry.Response = out.Status, w.Header().Clone(), out.Body
 		k.traffic.mu.Unlock()
 	}
+	k.logExchange(r, out.Status)
 	w.WriteHeader(out.Status)
 	_, _ = w.Write(out.Body)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -72,13 +73,13 @@ func registerPools(base *core.Service) *kernel.Table[agentPool] {
 	})
 
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/agent-pools", kernel.With(s.FindOrganization, s.listAgentPools))
-	s.Route("POST organizations/{org}/agent-pools", kernel.With(s.FindOrganization, s.createAgentPool))
-	s.Route("GET agent-pools/{id}", kernel.With(find, s.readAgentPool))
-	s.Route("PATCH agent-pools/{id}", kernel.With(find, s.updateAgentPool))
-	s.Route("DELETE agent-pools/{id}", kernel.With(find, s.table.ServeDelete))
+	s.Route("GET organizations/{org}/agent-pools", rights.Member, kernel.With(s.FindOrganization, s.listAgentPools))
+	s.Route("POST organizations/{org}/agent-pools", rights.ManageAgentPools, kernel.With(s.FindOrganization, s.createAgentPool))
+	s.Route("GET agent-pools/{id}", rights.Member, kernel.With(find, s.readAgentPool))
+	s.Route("PATCH agent-pools/{id}", rights.ManageAgentPools, kernel.With(find, s.updateAgentPool))
+	s.Route("DELETE agent-pools/{id}", rights.ManageAgentPools, kernel.With(find, s.table.ServeDelete))
 	// The sandbox executes a pool's runs itself, so no agent ever registers.
-	s.Route("GET agent-pools/{id}/agents", kernel.With(find, func(*kernel.Call, *agentPool) (*jsonapi.Reply, error) {
+	s.Route("GET agent-pools/{id}/agents", rights.ManageAgentPools, kernel.With(find, func(*kernel.Call, *agentPool) (*jsonapi.Reply, error) {
 		return jsonapi.EmptyList(), nil
 	}))
 	return &s.table

@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 // agentToken keeps no secret: only the reply to its creation has one.
@@ -15,6 +16,8 @@ type agentToken struct {
 	description string
 	creator     *kernel.User
 }
+
+func (t *agentToken) Scope() rights.Scope { return t.pool.Scope() }
 
 type agentTokens struct {
 	*core.Service
@@ -26,13 +29,13 @@ func registerTokens(base *core.Service, pools *kernel.Table[agentPool]) {
 	inPool := kernel.Children(pools, &s.table, func(t *agentToken) *agentPool { return t.pool })
 
 	render := func(t *agentToken) jsonapi.Resource { return s.renderAgentToken(t, "") }
-	s.Route("GET agent-pools/{id}/authentication-tokens",
+	s.Route("GET agent-pools/{id}/authentication-tokens", rights.ManageAgentPools,
 		kernel.With(kernel.ByID(pools), func(c *kernel.Call, p *agentPool) (*jsonapi.Reply, error) {
 			return kernel.Paged(c, inPool.Of(p), render)
 		}))
-	s.Route("POST agent-pools/{id}/authentication-tokens", kernel.With(kernel.ByID(pools), s.createAgentToken))
-	s.Route("GET authentication-tokens/{id}", kernel.Show(kernel.ByID(&s.table), render))
-	s.Route("DELETE authentication-tokens/{id}", kernel.With(kernel.ByID(&s.table), s.table.ServeDelete))
+	s.Route("POST agent-pools/{id}/authentication-tokens", rights.ManageAgentPools, kernel.With(kernel.ByID(pools), s.createAgentToken))
+	s.Route("GET authentication-tokens/{id}", rights.ManageAgentPools, kernel.Show(kernel.ByID(&s.table), render))
+	s.Route("DELETE authentication-tokens/{id}", rights.ManageAgentPools, kernel.With(kernel.ByID(&s.table), s.table.ServeDelete))
 }
 
 func (s *agentTokens) createAgentToken(c *kernel.Call, p *agentPool) (*jsonapi.Reply, error) {

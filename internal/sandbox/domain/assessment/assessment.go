@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -24,6 +25,8 @@ type assessment struct {
 	// checks counts them by their status in the plan.
 	checks map[string]int
 }
+
+func (a *assessment) Scope() rights.Scope { return a.workspace.Scope() }
 
 // Assessments holds health assessments and their scripts.
 type Assessments struct {
@@ -57,16 +60,16 @@ func Register(base *core.Service) *Assessments {
 		}
 		return nil
 	}
-	s.Route("POST workspaces/{id}/actions/assess", kernel.With(s.FindWorkspace, s.assess))
-	s.Route("GET workspaces/{id}/current-assessment-result", kernel.Show(current, renderAssessment))
-	s.Route("GET assessment-results/{id}", kernel.Show(kernel.ByID(&s.table), renderAssessment))
-	s.Route("GET assessment-results/{id}/json-output",
+	s.Route("POST workspaces/{id}/actions/assess", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.assess))
+	s.Route("GET workspaces/{id}/current-assessment-result", rights.ReadRuns, kernel.Show(current, renderAssessment))
+	s.Route("GET assessment-results/{id}", rights.ReadRuns, kernel.Show(kernel.ByID(&s.table), renderAssessment))
+	s.Route("GET assessment-results/{id}/json-output", rights.AdminWorkspace,
 		kernel.With(kernel.ByID(&s.table), func(_ *kernel.Call, a *assessment) (*jsonapi.Reply, error) {
 			if a.failure != "" {
 				return nil, jsonapi.ErrNotFound
 			}
 			return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, a.planJSON), nil
-		}), kernel.NotOrgToken, kernel.AdminOnly)
+		}), kernel.NotOrgToken)
 	return s
 }
 

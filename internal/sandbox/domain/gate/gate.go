@@ -9,6 +9,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -24,6 +25,8 @@ type gate struct {
 	run         *core.Run
 	overridden  bool
 }
+
+func (g *gate) Scope() rights.Scope { return g.run.Scope() }
 
 func (s *gates) addGate(r *core.Run, status string) *gate {
 	g := &gate{Record: kernel.NewRecord("ts"), kind: taskStages, stage: "post_plan", run: r}
@@ -77,17 +80,19 @@ func Register(base *core.Service) {
 		}
 	}
 	for _, kind := range []string{taskStages, policyChecks} {
-		s.Route("GET runs/{id}/"+kind, kernel.With(kernel.ByID(&s.Runs), func(c *kernel.Call, r *core.Run) (*jsonapi.Reply, error) {
-			return kernel.Paged(c, s.gatesOf(r, kind), renderGate)
-		}))
-		s.Route("GET "+kind+"/{id}", kernel.With(ofKind(kind), readGate))
-		s.Route("POST "+kind+"/{id}/actions/override", kernel.With(ofKind(kind), overrideGate))
+		s.Route("GET runs/{id}/"+kind, rights.ReadRuns,
+			kernel.With(kernel.ByID(&s.Runs), func(c *kernel.Call, r *core.Run) (*jsonapi.Reply, error) {
+				return kernel.Paged(c, s.gatesOf(r, kind), renderGate)
+			}))
+		s.Route("GET "+kind+"/{id}", rights.ReadRuns, kernel.With(ofKind(kind), readGate))
+		s.Route("POST "+kind+"/{id}/actions/override", rights.OverridePolicies, kernel.With(ofKind(kind), overrideGate))
 	}
 	s.policyEvaluationRoutes(ofKind(taskStages))
-	s.Route("GET policy-checks/{id}/output", kernel.With(ofKind(policyChecks), func(*kernel.Call, *gate) (*jsonapi.Reply, error) {
-		return jsonapi.RawReply(http.StatusOK, jsonapi.OctetStream,
-			[]byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
-	}))
+	s.Route("GET policy-checks/{id}/output", rights.ReadRuns,
+		kernel.With(ofKind(policyChecks), func(*kernel.Call, *gate) (*jsonapi.Reply, error) {
+			return jsonapi.RawReply(http.StatusOK, jsonapi.OctetStream,
+				[]byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
+		}))
 }
 
 func readGate(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
@@ -109,7 +114,9 @@ func overrideGate(_ *kernel.Call, g *gate) (*jsonapi.Reply, error) {
 	return jsonapi.One(renderGate(g)), nil
 }
 
-var gatePermissions = jsonapi.Granted("override override-policy override-tasks")
+var gatePermissions = kernel.NewPermissions(map[string]rights.Set{
+	"override": rights.OverridePolicies, "override-policy": rights.OverridePolicies, "override-tasks": rights.OverridePolicies,
+})
 
 func renderGate(g *gate) jsonapi.Resource {
 	attributes := struct {
@@ -119,7 +126,7 @@ func renderGate(g *gate) jsonapi.Resource {
 		Result      json.RawMessage `json:"result,omitempty"`
 		Actions     map[string]bool `json:"actions"`
 		Permissions json.RawMessage `json:"permissions"`
-	}{Actions: map[string]bool{"is-overridable": g.overridable()}, Permissions: gatePermissions}
+	}{Actions: map[string]bool{"is-overridable": g.overridable()}, Permissions: gatePermissions.Render(rights.All)}
 	rels := jsonapi.Relationships{"run": jsonapi.ToOne("runs", g.run.ID)}
 	if g.kind == policyChecks {
 		attributes.Status, attributes.Scope = "soft_failed", "organization"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -16,16 +17,17 @@ func (g *gate) evaluatesPolicy() bool { return g.kind == taskStages && g.run.Scr
 func (g *gate) evaluationID() string { return "poleval" + strings.TrimPrefix(g.ID, "ts") }
 
 func (s *gates) policyEvaluationRoutes(findStage kernel.Finder[gate]) {
-	s.Route("GET task-stages/{id}/policy-evaluations", kernel.With(findStage, func(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, lists.Filter([]*gate{g}, (*gate).evaluatesPolicy), renderPolicyEvaluation)
-	}))
+	s.Route("GET task-stages/{id}/policy-evaluations", rights.ReadRuns,
+		kernel.With(findStage, func(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, lists.Filter([]*gate{g}, (*gate).evaluatesPolicy), renderPolicyEvaluation)
+		}))
 	findEvaluated := func(c *kernel.Call) *gate {
 		if g := s.table.Get("ts" + strings.TrimPrefix(c.PathValue("id"), "poleval")); g != nil && g.evaluatesPolicy() {
 			return g
 		}
 		return nil
 	}
-	s.Route("GET policy-evaluations/{id}/policy-set-outcomes",
+	s.Route("GET policy-evaluations/{id}/policy-set-outcomes", rights.ReadRuns,
 		kernel.With(findEvaluated, func(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
 			return kernel.Paged(c, []*gate{g}, renderPolicySetOutcome)
 		}))

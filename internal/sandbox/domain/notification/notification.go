@@ -11,6 +11,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/team"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -31,6 +32,8 @@ type notification struct {
 	triggers, addresses           []string
 	users                         []*kernel.User
 }
+
+func (n *notification) Scope() rights.Scope { return n.workspace.Scope() }
 
 type notificationInput struct {
 	Name        jsonapi.Field[string]   `json:"name"`
@@ -61,7 +64,7 @@ func Register(base *core.Service, teams *team.Teams) {
 	})
 
 	find := kernel.ByID(&s.table)
-	route := func(pattern string, h kernel.Handler) { s.Route(pattern, h, kernel.NotOrgToken) }
+	route := func(pattern string, h kernel.Handler) { s.Route(pattern, rights.AdminWorkspace, h, kernel.NotOrgToken) }
 	route("GET workspaces/{id}/notification-configurations",
 		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
 			return kernel.PagedOrWhole(c, s.onWorkspace.Of(w), renderNotification)

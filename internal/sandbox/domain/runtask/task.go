@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 type runTask struct {
@@ -30,17 +31,17 @@ func registerTasks(base *core.Service) *kernel.Table[runTask] {
 	s.inOrg = kernel.Children(&s.Organizations, &s.table, (*runTask).Organization)
 
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/tasks",
+	s.Route("GET organizations/{org}/tasks", rights.ManageRunTasks,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 			return kernel.Paged(c, s.inOrg.Of(org), s.renderRunTask)
 		}))
-	s.Route("POST organizations/{org}/tasks", kernel.With(s.FindOrganization, s.createRunTask))
-	s.Route("GET tasks/{id}", kernel.Show(find, s.renderRunTask))
-	s.Route("PATCH tasks/{id}", kernel.With(find, func(c *kernel.Call, t *runTask) (*jsonapi.Reply, error) {
+	s.Route("POST organizations/{org}/tasks", rights.ManageRunTasks, kernel.With(s.FindOrganization, s.createRunTask))
+	s.Route("GET tasks/{id}", rights.ManageRunTasks, kernel.Show(find, s.renderRunTask))
+	s.Route("PATCH tasks/{id}", rights.ManageRunTasks, kernel.With(find, func(c *kernel.Call, t *runTask) (*jsonapi.Reply, error) {
 		err := s.changeRunTask(c, t)
 		return jsonapi.One(s.renderRunTask(t)), err
 	}))
-	s.Route("DELETE tasks/{id}", kernel.With(find, s.table.ServeDelete))
+	s.Route("DELETE tasks/{id}", rights.ManageRunTasks, kernel.With(find, s.table.ServeDelete))
 
 	return &s.table
 }

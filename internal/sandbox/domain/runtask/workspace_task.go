@@ -4,6 +4,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -15,6 +16,8 @@ type workspaceTask struct {
 	enforcement string
 	stages      []string
 }
+
+func (t *workspaceTask) Scope() rights.Scope { return t.workspace.Scope() }
 
 type workspaceTaskInput struct {
 	Enforcement jsonapi.Field[string]   `json:"enforcement-level"`
@@ -49,19 +52,21 @@ func registerWorkspaceTasks(base *core.Service, tasks *kernel.Table[runTask]) {
 		}
 		return nil
 	}
-	s.Route("GET workspaces/{id}/tasks", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
-		return kernel.Paged(c, s.onWorkspace.Of(w), s.renderWorkspaceTask)
-	}))
-	s.Route("POST workspaces/{id}/tasks", kernel.With(s.FindWorkspace, s.attachRunTask))
-	s.Route("GET workspaces/{id}/tasks/{task}", kernel.Show(findAttached, s.renderWorkspaceTask))
-	s.Route("PATCH workspaces/{id}/tasks/{task}", kernel.With(findAttached, func(c *kernel.Call, t *workspaceTask) (*jsonapi.Reply, error) {
-		data, err := kernel.DecodeOne[workspaceTaskInput](c, "workspace-tasks")
-		if err == nil {
-			err = s.changeAttachment(t, data.Attributes)
-		}
-		return jsonapi.One(s.renderWorkspaceTask(t)), err
-	}))
-	s.Route("DELETE workspaces/{id}/tasks/{task}", kernel.With(findAttached, s.table.ServeDelete))
+	s.Route("GET workspaces/{id}/tasks", rights.ReadRuns,
+		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
+			return kernel.Paged(c, s.onWorkspace.Of(w), s.renderWorkspaceTask)
+		}))
+	s.Route("POST workspaces/{id}/tasks", rights.AttachRunTasks, kernel.With(s.FindWorkspace, s.attachRunTask))
+	s.Route("GET workspaces/{id}/tasks/{task}", rights.ReadRuns, kernel.Show(findAttached, s.renderWorkspaceTask))
+	s.Route("PATCH workspaces/{id}/tasks/{task}", rights.AttachRunTasks,
+		kernel.With(findAttached, func(c *kernel.Call, t *workspaceTask) (*jsonapi.Reply, error) {
+			data, err := kernel.DecodeOne[workspaceTaskInput](c, "workspace-tasks")
+			if err == nil {
+				err = s.changeAttachment(t, data.Attributes)
+			}
+			return jsonapi.One(s.renderWorkspaceTask(t)), err
+		}))
+	s.Route("DELETE workspaces/{id}/tasks/{task}", rights.AttachRunTasks, kernel.With(findAttached, s.table.ServeDelete))
 }
 
 func (s *workspaceTasks) attachRunTask(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -21,6 +22,8 @@ type runTrigger struct {
 	kernel.Record
 	source, target *core.Workspace
 }
+
+func (t *runTrigger) Scope() rights.Scope { return t.target.Scope() }
 
 type runTriggers struct {
 	*core.Service
@@ -36,13 +39,14 @@ func Register(base *core.Service) {
 	s.outbound = kernel.Children(&s.Workspaces, &s.table, func(t *runTrigger) *core.Workspace { return t.source })
 	s.OnRunApplied(s.fire)
 
-	s.Route("GET workspaces/{id}/run-triggers", kernel.With(s.FindWorkspace, s.listRunTriggers))
-	s.Route("POST workspaces/{id}/run-triggers", kernel.With(s.FindWorkspace, s.createRunTrigger))
-	s.Route("GET run-triggers/{id}", kernel.With(kernel.ByID(&s.table), func(c *kernel.Call, t *runTrigger) (*jsonapi.Reply, error) {
-		included, err := s.includedWithTriggers(c, t)
-		return jsonapi.One(s.renderRunTrigger(t), included...), err
-	}))
-	s.Route("DELETE run-triggers/{id}", kernel.With(kernel.ByID(&s.table), s.table.ServeDelete))
+	s.Route("GET workspaces/{id}/run-triggers", rights.ReadRuns, kernel.With(s.FindWorkspace, s.listRunTriggers))
+	s.Route("POST workspaces/{id}/run-triggers", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.createRunTrigger))
+	s.Route("GET run-triggers/{id}", rights.ReadRuns,
+		kernel.With(kernel.ByID(&s.table), func(c *kernel.Call, t *runTrigger) (*jsonapi.Reply, error) {
+			included, err := s.includedWithTriggers(c, t)
+			return jsonapi.One(s.renderRunTrigger(t), included...), err
+		}))
+	s.Route("DELETE run-triggers/{id}", rights.AdminWorkspace, kernel.With(kernel.ByID(&s.table), s.table.ServeDelete))
 }
 
 func (s *runTriggers) listRunTriggers(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 // sshKey keeps only its name: the API never returns the key, and runs do not use it.
@@ -43,15 +44,15 @@ func Register(base *core.Service) {
 	})
 
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/ssh-keys",
+	s.Route("GET organizations/{org}/ssh-keys", rights.ManageVCS,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 			return kernel.PagedOrWhole(c, s.inOrg.Of(org), renderSSHKey)
 		}), kernel.NotOrgToken)
-	s.Route("POST organizations/{org}/ssh-keys", kernel.With(s.FindOrganization, s.createSSHKey), kernel.NotOrgToken)
-	s.Route("GET ssh-keys/{id}", kernel.Show(find, renderSSHKey), kernel.NotOrgToken)
-	s.Route("PATCH ssh-keys/{id}", kernel.With(find, updateSSHKey), kernel.NotOrgToken)
-	s.Route("DELETE ssh-keys/{id}", kernel.With(find, s.table.ServeDelete), kernel.NotOrgToken)
-	s.Route("PATCH workspaces/{id}/relationships/ssh-key", kernel.With(s.FindWorkspace, s.assignSSHKey))
+	s.Route("POST organizations/{org}/ssh-keys", rights.ManageVCS, kernel.With(s.FindOrganization, s.createSSHKey), kernel.NotOrgToken)
+	s.Route("GET ssh-keys/{id}", rights.ManageVCS, kernel.Show(find, renderSSHKey), kernel.NotOrgToken)
+	s.Route("PATCH ssh-keys/{id}", rights.ManageVCS, kernel.With(find, updateSSHKey), kernel.NotOrgToken)
+	s.Route("DELETE ssh-keys/{id}", rights.ManageVCS, kernel.With(find, s.table.ServeDelete), kernel.NotOrgToken)
+	s.Route("PATCH workspaces/{id}/relationships/ssh-key", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.assignSSHKey))
 }
 
 func (s *sshKeys) createSSHKey(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 // grant is a team's access to a workspace or a project.
@@ -15,7 +16,10 @@ type grant struct {
 	model    *accessModel
 	team     *team
 	targetID string
+	target   rights.Scoped
 }
+
+func (g *grant) Scope() rights.Scope { return g.target.Scope() }
 
 type grants struct {
 	*core.Service
@@ -24,7 +28,7 @@ type grants struct {
 	onTarget *kernel.Index[string, grant]
 }
 
-func registerGrants(base *core.Service, teams *kernel.Table[team]) {
+func registerGrants(base *core.Service, teams *kernel.Table[team]) *grants {
 	s := &grants{Service: base, teams: teams}
 	s.onTarget = kernel.IndexBy(&s.table, func(g *grant) string { return g.targetID })
 	kernel.Children(teams, &s.table, func(g *grant) *team { return g.team })
@@ -38,29 +42,30 @@ func registerGrants(base *core.Service, teams *kernel.Table[team]) {
 			}
 			return nil
 		}
-		s.Route("GET "+model.kind, func(c *kernel.Call) (*jsonapi.Reply, error) { return s.listGrants(c, model) })
-		s.Route("POST "+model.kind, func(c *kernel.Call) (*jsonapi.Reply, error) { return s.createGrant(c, model) })
-		s.Route("GET "+model.kind+"/{id}", kernel.Show(find, renderGrant))
-		s.Route("PATCH "+model.kind+"/{id}", kernel.With(find, updateGrant))
-		s.Route("DELETE "+model.kind+"/{id}", kernel.With(find, s.table.ServeDelete))
+		s.Route("GET "+model.kind, model.toRead, func(c *kernel.Call) (*jsonapi.Reply, error) { return s.listGrants(c, model) })
+		s.Route("POST "+model.kind, model.toManage, func(c *kernel.Call) (*jsonapi.Reply, error) { return s.createGrant(c, model) })
+		s.Route("GET "+model.kind+"/{id}", model.toRead, kernel.Show(find, renderGrant))
+		s.Route("PATCH "+model.kind+"/{id}", model.toManage, kernel.With(find, updateGrant))
+		s.Route("DELETE "+model.kind+"/{id}", model.toManage, kernel.With(find, s.table.ServeDelete))
 	}
+	return s
 }
 
-// organizationOfTarget returns nil when there is no such workspace or project.
-func (s *grants) organizationOfTarget(model *accessModel, id string) *core.Organization {
+// allowedTarget finds a workspace or a project on which the caller holds the route's right.
+func (s *grants) allowedTarget(c *kernel.Call, model *accessModel, id string) (rights.Scoped, error) {
 	if w := s.Workspaces.Get(id); w != nil && model == workspaceAccess {
-		return w.Org
+		return w, c.Allow(w)
 	}
 	if p := s.Projects.Get(id); p != nil && model == projectAccess {
-		return p.Org
+		return p, c.Allow(p)
 	}
-	return nil
+	return nil, jsonapi.ErrNotFound
 }
 
 func (s *grants) listGrants(c *kernel.Call, model *accessModel) (*jsonapi.Reply, error) {
 	id := c.Query.Get("filter[" + model.target + "][id]")
-	if s.organizationOfTarget(model, id) == nil {
-		return nil, jsonapi.ErrNotFound
+	if _, err := s.allowedTarget(c, model, id); err != nil {
+		return nil, err
 	}
 	if model == workspaceAccess && !c.Query.Has("page[number]") && !c.Query.Has("page[size]") {
 		return jsonapi.Unpaged(s.onTarget.Of(id), renderGrant), nil
@@ -76,13 +81,17 @@ func (s *grants) createGrant(c *kernel.Call, model *accessModel) (*jsonapi.Reply
 	if err = jsonapi.FirstError(err, teamErr, targetErr, jsonapi.CheckType(target.Type, model.targetKind), accessErr); err != nil {
 		return nil, err
 	}
-	if s.organizationOfTarget(model, target.ID) != t.Org {
+	object, err := s.allowedTarget(c, model, target.ID)
+	if err != nil {
+		return nil, err
+	}
+	if object.Scope().Organization != t.Org.ID {
 		return nil, jsonapi.ErrNotFound
 	}
 	if !s.Quirks.AcceptDuplicateTeamAccess && slices.ContainsFunc(s.onTarget.Of(target.ID), func(g *grant) bool { return g.team == t }) {
 		return nil, jsonapi.Taken("team")
 	}
-	g := &grant{Record: kernel.NewRecord(model.idPrefix), access: a, model: model, team: t, targetID: target.ID}
+	g := &grant{Record: kernel.NewRecord(model.idPrefix), access: a, model: model, team: t, targetID: target.ID, target: object}
 	s.table.Add(g)
 	return jsonapi.Created(renderGrant(g)), nil
 }

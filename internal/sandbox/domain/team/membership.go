@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -27,14 +28,15 @@ func (s *Teams) registerMemberships() {
 	s.orgMemberships = kernel.Children(&s.Organizations, &s.memberships, (*membership).Organization)
 	s.memberships.VetoDelete(s.keepOwner)
 
-	s.Route("GET organizations/{org}/organization-memberships", kernel.With(s.FindOrganization, s.listMemberships))
-	s.Route("POST organizations/{org}/organization-memberships", kernel.With(s.FindOrganization, s.inviteMember))
-	s.Route("GET organization-memberships/{id}",
+	s.Route("GET organizations/{org}/organization-memberships", rights.ManageMembership, kernel.With(s.FindOrganization, s.listMemberships))
+	s.Route("POST organizations/{org}/organization-memberships", rights.ManageMembership, kernel.With(s.FindOrganization, s.inviteMember))
+	s.Route("GET organization-memberships/{id}", rights.ManageMembership,
 		kernel.With(kernel.ByID(&s.memberships), func(c *kernel.Call, m *membership) (*jsonapi.Reply, error) {
 			included, err := s.includedWithMemberships(c, m)
 			return jsonapi.One(s.renderMembership(m), included...), err
 		}))
-	s.Route("DELETE organization-memberships/{id}", kernel.With(kernel.ByID(&s.memberships), s.memberships.ServeDelete))
+	s.Route("DELETE organization-memberships/{id}", rights.ManageMembership,
+		kernel.With(kernel.ByID(&s.memberships), s.memberships.ServeDelete))
 }
 
 func (s *Teams) listMemberships(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
@@ -59,7 +61,7 @@ func (s *Teams) includedWithMemberships(c *kernel.Call, memberships ...*membersh
 			included = append(included, core.RenderUser(m.user))
 		}
 		if wanted["teams"] {
-			included = append(included, lists.Map(s.teamsOf(m), renderTeam)...)
+			included = append(included, lists.Map(s.teamsOf(m), s.renderTeam)...)
 		}
 	}
 	return included, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
 const customAccess = "custom"
@@ -27,10 +28,13 @@ type accessModel struct {
 	target, targetKind string
 	levels             []string
 	permissions        []permission
+	// toRead and toManage are the rights on the target that show its grants, and change them.
+	toRead, toManage rights.Set
 }
 
 var workspaceAccess = &accessModel{
 	kind: "team-workspaces", idPrefix: "tws", target: "workspace", targetKind: "workspaces",
+	toRead: rights.ReadRuns, toManage: rights.AdminWorkspace,
 	levels: []string{"read", "plan", "write", "admin"},
 	permissions: []permission{
 		{"", "runs", "read plan apply", "read plan apply apply"},
@@ -45,6 +49,7 @@ var workspaceAccess = &accessModel{
 
 var projectAccess = &accessModel{
 	kind: "team-projects", idPrefix: "tprj", target: "project", targetKind: "projects",
+	toRead: rights.ReadProject, toManage: rights.ManageProjectTeams,
 	levels: []string{"read", "write", "maintain", "admin"},
 	permissions: []permission{
 		{"project-access", "settings", "read update delete", "read read read delete"},

@@ -13,6 +13,7 @@ type Teams struct {
 	memberships    kernel.Table[membership]
 	orgTeams       *kernel.Index[*core.Organization, team]
 	orgMemberships *kernel.Index[*core.Organization, membership]
+	grants         *grants
 }
 
 // Register adds teams, memberships and the access of teams to workspaces and projects.
@@ -20,6 +21,7 @@ func Register(base *core.Service) *Teams {
 	s := &Teams{Service: base}
 	s.registerMemberships()
 	s.registerTeams()
-	registerGrants(base, &s.teams)
+	s.grants = registerGrants(base, &s.teams)
+	s.ProvideUserRights(s.rightsOfUser)
 	return s
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -77,37 +78,37 @@ func (s *Teams) registerTeams() {
 	})
 
 	find := kernel.ByID(&s.teams)
-	route := func(pattern string, h kernel.Handler) {
-		s.Route(pattern, func(c *kernel.Call) (*jsonapi.Reply, error) {
+	route := func(pattern string, need rights.Set, h kernel.Handler) {
+		s.Route(pattern, need, func(c *kernel.Call) (*jsonapi.Reply, error) {
 			if c.Quirks.NoTeams {
 				return nil, jsonapi.ErrNotFound
 			}
 			return h(c)
 		})
 	}
-	route("GET organizations/{org}/teams",
+	route("GET organizations/{org}/teams", rights.Member,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 			return kernel.PagedOrWhole(c, lists.Filter(s.orgTeams.Of(org), func(t *team) bool {
 				return c.Dialect.IgnoresFilters || c.MatchesName(t.name)
-			}), renderTeam)
+			}), s.renderTeam)
 		}))
-	route("POST organizations/{org}/teams",
+	route("POST organizations/{org}/teams", rights.ManageTeams,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 			t := newTeam(org, false)
 			if err := s.changeTeam(c, t); err != nil {
 				return nil, err
 			}
 			s.teams.Add(t)
-			return jsonapi.One(renderTeam(t)), nil
+			return jsonapi.One(s.renderTeam(t)), nil
 		}))
-	route("GET teams/{id}", kernel.Show(find, renderTeam))
-	route("PATCH teams/{id}", kernel.With(find, func(c *kernel.Call, t *team) (*jsonapi.Reply, error) {
+	route("GET teams/{id}", rights.Member, kernel.Show(find, s.renderTeam))
+	route("PATCH teams/{id}", rights.ManageTeams, kernel.With(find, func(c *kernel.Call, t *team) (*jsonapi.Reply, error) {
 		err := s.changeTeam(c, t)
-		return jsonapi.One(renderTeam(t)), err
+		return jsonapi.One(s.renderTeam(t)), err
 	}))
-	route("DELETE teams/{id}", kernel.With(find, s.teams.ServeDelete))
+	route("DELETE teams/{id}", rights.ManageTeams, kernel.With(find, s.teams.ServeDelete))
 	for _, method := range []string{http.MethodPost, http.MethodDelete} {
-		route(method+" teams/{id}/relationships/organization-memberships", kernel.With(find, s.editTeamMembers))
+		route(method+" teams/{id}/relationships/organization-memberships", rights.ManageMembership, kernel.With(find, s.editTeamMembers))
 	}
 }
 
@@ -169,9 +170,12 @@ func (s *Teams) teamsOf(m *membership) []*team {
 	return lists.Filter(s.orgTeams.Of(m.Org), func(t *team) bool { return slices.Contains(t.members, m) })
 }
 
-var teamPermissions = jsonapi.Granted("update-membership destroy update-organization-access update-api-token update-visibility")
+var teamPermissions = kernel.NewPermissions(map[string]rights.Set{
+	"update-membership": rights.ManageMembership, "destroy": rights.ManageTeams, "update-api-token": rights.ManageTeams,
+	"update-organization-access": rights.ManageOrganizationAccess, "update-visibility": rights.ManageTeams,
+})
 
-func renderTeam(t *team) jsonapi.Resource {
+func (s *Teams) renderTeam(t *team) jsonapi.Resource {
 	return jsonapi.Resource{
 		ID: t.ID, Type: "teams", Links: jsonapi.SelfLink("/teams/" + t.ID),
 		Attributes: jsonapi.Encode(struct {
@@ -182,7 +186,8 @@ func renderTeam(t *team) jsonapi.Resource {
 			UserCount    int             `json:"users-count"`
 			Access       map[string]bool `json:"organization-access"`
 			Permissions  json.RawMessage `json:"permissions"`
-		}{t.name, t.visibility, jsonapi.Nullable(t.ssoTeamID), t.memberTokens, len(t.members), t.access, teamPermissions}),
+		}{t.name, t.visibility, jsonapi.Nullable(t.ssoTeamID), t.memberTokens, len(t.members), t.access,
+			s.RenderPermissions(teamPermissions, t)}),
 		Relationships: jsonapi.Relationships{
 			"organization":             jsonapi.ToOne("organizations", t.Org.Name),
 			"users":                    jsonapi.ToMany("users", lists.Map(t.members, func(m *membership) *kernel.User { return m.user })),

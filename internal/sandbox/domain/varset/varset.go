@@ -8,6 +8,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -25,6 +26,13 @@ type variableSet struct {
 	variables         core.VariableList
 	// inOrg finds the sets that a variable could clash with.
 	inOrg *kernel.Index[*core.Organization, variableSet]
+}
+
+func (v *variableSet) Scope() rights.Scope {
+	if v.parent != nil {
+		return v.parent.Scope()
+	}
+	return v.Org.Scope()
 }
 
 func (v *variableSet) OwnVariables() *core.VariableList { return &v.variables }
@@ -76,29 +84,30 @@ func Register(base *core.Service) *Sets {
 
 func (s *Sets) registerRoutes() {
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/varsets",
+	s.Route("GET organizations/{org}/varsets", rights.Member,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 			return s.listVariableSets(c, s.inOrg.Of(org))
 		}))
-	s.Route("GET workspaces/{id}/varsets", kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
-		return s.listVariableSets(c, s.reaching(w))
-	}))
-	s.Route("GET projects/{id}/varsets",
+	s.Route("GET workspaces/{id}/varsets", rights.ReadVariables,
+		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
+			return s.listVariableSets(c, s.reaching(w))
+		}))
+	s.Route("GET projects/{id}/varsets", rights.ReadProject,
 		kernel.With(kernel.ByID(&s.Projects), func(c *kernel.Call, p *core.Project) (*jsonapi.Reply, error) {
 			return s.listVariableSets(c, lists.Filter(s.inOrg.Of(p.Org), func(v *variableSet) bool {
 				return v.global || v.parent == p || slices.Contains(v.projects, p)
 			}))
 		}))
 
-	s.Route("POST organizations/{org}/varsets", kernel.With(s.FindOrganization, s.createVariableSet))
-	s.Route("GET varsets/{id}", kernel.With(find, func(c *kernel.Call, v *variableSet) (*jsonapi.Reply, error) {
+	s.Route("POST organizations/{org}/varsets", rights.ManageVariableSets, kernel.With(s.FindOrganization, s.createVariableSet))
+	s.Route("GET varsets/{id}", rights.ReadVariableSets, kernel.With(find, func(c *kernel.Call, v *variableSet) (*jsonapi.Reply, error) {
 		included, err := s.includedWithVariableSets(c, v)
 		return jsonapi.One(renderVariableSet(v), included...), err
 	}))
-	s.Route("PATCH varsets/{id}", kernel.With(find, s.updateVariableSet))
-	s.Route("DELETE varsets/{id}", kernel.With(find, s.table.ServeDelete))
+	s.Route("PATCH varsets/{id}", rights.ManageVariableSets, kernel.With(find, s.updateVariableSet))
+	s.Route("DELETE varsets/{id}", rights.ManageVariableSets, kernel.With(find, s.table.ServeDelete))
 	for _, method := range []string{http.MethodPost, http.MethodDelete} {
-		s.Route(method+" varsets/{id}/relationships/workspaces",
+		s.Route(method+" varsets/{id}/relationships/workspaces", rights.ManageVariableSets,
 			kernel.With(find, func(c *kernel.Call, v *variableSet) (_ *jsonapi.Reply, err error) {
 				next := *v
 				if next.workspaces, err = core.EditMembers(c, v.workspaces, "workspaces", v.Org, &s.Workspaces); err != nil {
@@ -106,7 +115,7 @@ func (s *Sets) registerRoutes() {
 				}
 				return jsonapi.NoContent(), v.commit(next)
 			}))
-		s.Route(method+" varsets/{id}/relationships/projects",
+		s.Route(method+" varsets/{id}/relationships/projects", rights.ManageVariableSets,
 			kernel.With(find, func(c *kernel.Call, v *variableSet) (_ *jsonapi.Reply, err error) {
 				next := *v
 				if next.projects, err = core.EditMembers(c, v.projects, "projects", v.Org, &s.Projects); err != nil {
@@ -115,12 +124,7 @@ func (s *Sets) registerRoutes() {
 				return jsonapi.NoContent(), v.commit(next)
 			}))
 	}
-	s.VariableRoutesUnder("varsets/{id}/relationships/vars", func(c *kernel.Call) core.VariableParent {
-		if v := find(c); v != nil {
-			return v
-		}
-		return nil
-	})
+	core.VariableRoutesUnder(s.Service, "varsets/{id}/relationships/vars", find, rights.ReadVariableSets, rights.ManageVariableSets)
 }
 
 func (s *Sets) listVariableSets(c *kernel.Call, sets []*variableSet) (*jsonapi.Reply, error) {

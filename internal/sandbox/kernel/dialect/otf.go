@@ -88,7 +88,7 @@ var otfStatuses = map[jsonapi.Kind]int{
 
 func otfRefusal(p *jsonapi.Problem, pathID string) *jsonapi.Reply {
 	switch {
-	case p == jsonapi.ErrNoRoute:
+	case p.Kind == jsonapi.KindNoRoute:
 		return jsonapi.RawReply(http.StatusNotFound, jsonapi.PlainText, []byte("404 page not found\n"))
 	case p == jsonapi.ErrUnauthorized:
 		return jsonapi.RawReply(http.StatusUnauthorized, jsonapi.PlainText, []byte("no authentication token found\n"))

@@ -3,7 +3,6 @@ package jsonapi
 
 import (
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
@@ -70,15 +69,6 @@ func Related(path string) Relationship {
 
 // SelfLink links a resource to its path under the API prefix.
 func SelfLink(path string) Links { return Links{"self": APIPrefix + path} }
-
-// Granted renders a permissions object in which every named permission is held.
-func Granted(names string) json.RawMessage {
-	permissions := map[string]bool{}
-	for name := range strings.FieldsSeq(names) {
-		permissions["can-"+name] = true
-	}
-	return Encode(permissions)
-}
 
 // Timestamp renders in the API's own format, and as null when zero.
 type Timestamp time.Time

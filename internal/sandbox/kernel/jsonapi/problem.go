@@ -18,7 +18,7 @@ type Problem struct {
 // The problems that are told apart by identity, since a dialect may answer each in its own way.
 var (
 	ErrNotFound     = StatusProblem(http.StatusNotFound, "")
-	ErrNoRoute      = StatusProblem(http.StatusNotFound, "")
+	ErrNoRoute      = StatusProblem(http.StatusNotFound, "").OfKind(KindNoRoute)
 	ErrDenied       = StatusProblem(http.StatusNotFound, "").OfKind(KindDenied)
 	ErrUnauthorized = StatusProblem(http.StatusUnauthorized, "")
 )
@@ -36,6 +36,7 @@ const (
 	KindNameTaken
 	KindSelfReference
 	KindBadTransition
+	KindNoRoute
 )
 
 // OfKind sets the kind of a new problem.
@@ -47,6 +48,11 @@ func (p *Problem) OfKind(kind Kind) *Problem {
 // StatusProblem is titled by its status.
 func StatusProblem(status int, detail string) *Problem {
 	return &Problem{Status: status, Title: strings.ToLower(http.StatusText(status)), Detail: detail}
+}
+
+// NotEmulated is the 404 for a route that the sandbox lacks.
+func NotEmulated(route string) *Problem {
+	return StatusProblem(http.StatusNotFound, route+" is not emulated").OfKind(KindNoRoute)
 }
 
 // BadRequest is a 400.
