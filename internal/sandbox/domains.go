@@ -7,11 +7,15 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/comment"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/gate"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/notification"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/organization"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/policy"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/registry"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/runtask"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/runtrigger"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/sshkey"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/team"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/varset"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/vcs"
 )
 
 // domains holds the domains that have controls for tests.
@@ -19,6 +23,8 @@ type domains struct {
 	teams        *team.Teams
 	variableSets *varset.Sets
 	assessments  *assessment.Assessments
+	vcs          *vcs.Connections
+	policies     *policy.Policies
 }
 
 // registerDomains is the one list of what the sandbox serves beyond the core.
@@ -27,11 +33,15 @@ func registerDomains(base *core.Service) (d domains) {
 	d.assessments = assessment.Register(base)
 	comment.Register(base)
 	gate.Register(base)
+	organization.Register(base)
+	d.policies = policy.Register(base)
+	registry.Register(base)
 	runtask.Register(base)
 	runtrigger.Register(base)
 	sshkey.Register(base)
 	d.teams = team.Register(base)
 	d.variableSets = varset.Register(base)
+	d.vcs = vcs.Register(base)
 	notification.Register(base, d.teams)
 	return d
 }

@@ -63,3 +63,16 @@ var amendments = []amendment{
 	// The document forgets this reply's "data" envelope.
 	skipReplyBody("GET /configuration-versions/{configuration_version_id}/ingress-attributes", 200),
 }
+
+// gaps are those of one domain, which lists them in a file of its own.
+type gaps struct {
+	routes, parameters []string
+	amendments         []amendment
+}
+
+func registerGaps(g gaps) bool {
+	undocumentedRoutes = append(undocumentedRoutes, g.routes...)
+	undocumentedParameters = append(undocumentedParameters, g.parameters...)
+	amendments = append(amendments, g.amendments...)
+	return true
+}

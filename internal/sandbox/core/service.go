@@ -21,8 +21,10 @@ type Settings struct {
 // Service holds the objects that depend on each other. Domains embed it, and attach to its tables.
 type Service struct {
 	*kernel.Kernel
-	opts  Settings
-	hooks hooks
+	opts     Settings
+	hooks    hooks
+	accounts accounts
+	checks   checks
 
 	users          kernel.Table[kernel.User]
 	Organizations  kernel.Table[Organization]
@@ -61,6 +63,7 @@ func New(k *kernel.Kernel, opts Settings) *Service {
 		repositories: map[string]map[string]string{}, oauthTokenID: kernel.NewID("ot"), githubAppInstallationID: kernel.NewID("ghain"),
 	}
 	s.registerOrganizations()
+	s.registerAccounts()
 	s.registerProjects()
 	s.registerWorkspaces()
 	s.registerLocks()
@@ -69,6 +72,7 @@ func New(k *kernel.Kernel, opts Settings) *Service {
 	s.registerRuns()
 	s.registerRunActions()
 	s.registerPhases()
+	s.registerChecks()
 	s.registerConfigurations()
 	s.registerStates()
 	s.registerOutputs()
