@@ -9,21 +9,38 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
-const storageURLLifetime = 25 * time.Hour
+// StorageURLLifetime is how long the service honours a URL that it puts in a document.
+const StorageURLLifetime = 25 * time.Hour
+
+const storageURLLifetime = StorageURLLifetime
 
 // storageEntry is what a secret URL does. The secret is in the path, since clients replace the query.
 type storageEntry struct {
-	path      string
-	workspace *Workspace
-	method    string
-	expires   time.Time
-	handle    kernel.Handler
+	path    string
+	owner   jsonapi.Keyed
+	method  string
+	expires time.Time
+	handle  kernel.Handler
 }
 
 func (e storageEntry) Key() string { return e.path }
 
+type keyedPointer[T any] interface {
+	*T
+	jsonapi.Keyed
+}
+
+// OwnsStorage ends the secret URLs of a table's objects when they are deleted. A domain calls it once for each such table.
+func OwnsStorage[T jsonapi.Keyed, P keyedPointer[T]](s *Service, owners *kernel.Table[T]) {
+	byOwner := kernel.IndexBy(&s.storage, func(e *storageEntry) *T {
+		owner, _ := e.owner.(P)
+		return owner
+	})
+	owners.OnDelete(byOwner.DeleteAll)
+}
+
 func (s *Service) registerStorage() {
-	kernel.Children(&s.Workspaces, &s.storage, func(e *storageEntry) *Workspace { return e.workspace })
+	OwnsStorage(s, &s.Workspaces)
 
 	serve := func(c *kernel.Call) (*jsonapi.Reply, error) {
 		entry := s.storage.Get(c.URL.Path)
@@ -36,11 +53,22 @@ func (s *Service) registerStorage() {
 	s.Route("PUT "+kernel.StoragePrefix+"{kind}/{secret}", rights.Public, serve)
 }
 
-// storagePath makes a path that needs no token and lasts no longer than its workspace.
-func (s *Service) storagePath(w *Workspace, method, kind string, lifetime time.Duration, h kernel.Handler) string {
+// StoragePath makes a path that needs no token, and lasts no longer than its owner: a pointer into a table given to OwnsStorage.
+func (s *Service) StoragePath(owner jsonapi.Keyed, method, kind string, lifetime time.Duration, h kernel.Handler) string {
 	path := kernel.StoragePrefix + kind + "/" + kernel.RandomText(48)
-	s.storage.Add(&storageEntry{path, w, method, time.Now().Add(lifetime), h})
+	s.storage.Add(&storageEntry{path, owner, method, time.Now().Add(lifetime), h})
 	return path
+}
+
+func (s *Service) storagePath(w *Workspace, method, kind string, lifetime time.Duration, h kernel.Handler) string {
+	return s.StoragePath(w, method, kind, lifetime, h)
+}
+
+// DownloadURL returns a short-lived address of the content.
+func (s *Service) DownloadURL(owner jsonapi.Keyed, kind, contentType string, content []byte) string {
+	return s.URL(s.StoragePath(owner, http.MethodGet, kind, time.Minute, func(*kernel.Call) (*jsonapi.Reply, error) {
+		return jsonapi.RawReply(http.StatusOK, contentType, content), nil
+	}))
 }
 
 // download redirects to a short-lived URL for the content, unless the dialect serves it directly.
@@ -51,8 +79,5 @@ func (s *Service) download(w *Workspace, kind string, status int, contentType st
 		}
 		return jsonapi.RawReply(http.StatusOK, contentType, content)
 	}
-	path := s.storagePath(w, http.MethodGet, kind, time.Minute, func(*kernel.Call) (*jsonapi.Reply, error) {
-		return jsonapi.RawReply(http.StatusOK, contentType, content), nil
-	})
-	return &jsonapi.Reply{Status: status, Header: http.Header{"Location": {s.URL(path)}}}
+	return &jsonapi.Reply{Status: status, Header: http.Header{"Location": {s.DownloadURL(w, kind, contentType, content)}}}
 }
