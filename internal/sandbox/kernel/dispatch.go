@@ -130,7 +130,9 @@ func (c *Call) refusal(err error) *jsonapi.Reply {
 	if !ok {
 		p = jsonapi.StatusProblem(http.StatusInternalServerError, err.Error())
 	}
-	return c.Dialect.Refusal(p, c.PathValue("id"))
+	reply := c.Dialect.Refusal(p, c.PathValue("id"))
+	reply.Denied = p.Kind == jsonapi.KindDenied
+	return reply
 }
 
 // Finder resolves the object that a route's path names, or returns nil.

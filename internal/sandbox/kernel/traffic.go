@@ -55,6 +55,8 @@ type Request struct {
 	Response       []byte
 	// Faulted means that an injected fault withheld, replaced or altered the reply.
 	Faulted bool
+	// Denied means that the token lacked a right, which a client cannot tell from a missing object.
+	Denied bool
 }
 
 type activeFault struct {
@@ -189,6 +191,7 @@ func (k *Kernel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if k.Config.Record {
 		k.traffic.mu.Lock()
 		entry.Status, entry.ResponseHeader, entry.Response = out.Status, w.Header().Clone(), out.Body
+		entry.Denied = out.Denied
 		k.traffic.mu.Unlock()
 	}
 	k.logExchange(r, out.Status)

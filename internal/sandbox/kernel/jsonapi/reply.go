@@ -25,6 +25,8 @@ type Reply struct {
 	Body        []byte
 	// Weight is how many times the item latency applies.
 	Weight float64
+	// Denied marks the refusal of a token that lacks a right.
+	Denied bool
 }
 
 // RawReply answers with a body as it is.
