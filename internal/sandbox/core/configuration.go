@@ -135,7 +135,8 @@ func (s *Service) ingress(w *Workspace, queueRun bool) {
 	cv := s.addConfiguration(w)
 	cv.repo, cv.autoQueue = w.vcs, queueRun
 	// Files that cannot be packed leave no archive, which processing reports.
-	cv.archive, _ = engine.Pack(s.repositories[w.vcs.identifier])
+	r := s.repositories.byIdentifier[w.vcs.identifier]
+	cv.archive, _ = r.Archive(r.Head(w.vcs.branch), "")
 	s.AfterProcessing(func() {
 		cv.setStatus(configurationFetching)
 		s.processArchive(cv, queueRun)

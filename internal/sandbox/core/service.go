@@ -52,7 +52,7 @@ type Service struct {
 	defaultScript *engine.RunScript
 	agentsPaused  bool
 
-	repositories                          map[string]map[string]string
+	repositories                          repositories
 	oauthTokenID, githubAppInstallationID string
 }
 
@@ -60,7 +60,8 @@ type Service struct {
 func New(k *kernel.Kernel, opts Settings) *Service {
 	s := &Service{
 		Kernel: k, opts: opts, hooks: defaultHooks(), activeRuns: map[*Run]struct{}{}, scripts: map[string][]engine.RunScript{},
-		repositories: map[string]map[string]string{}, oauthTokenID: kernel.NewID("ot"), githubAppInstallationID: kernel.NewID("ghain"),
+		repositories: repositories{byIdentifier: map[string]*Repository{}},
+		oauthTokenID: kernel.NewID("ot"), githubAppInstallationID: kernel.NewID("ghain"),
 	}
 	s.registerOrganizations()
 	s.registerAccounts()
@@ -74,6 +75,7 @@ func New(k *kernel.Kernel, opts Settings) *Service {
 	s.registerPhases()
 	s.registerChecks()
 	s.registerConfigurations()
+	s.OnPush(s.followPush)
 	s.registerStates()
 	s.registerOutputs()
 	s.registerStorage()

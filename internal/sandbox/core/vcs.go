@@ -2,7 +2,6 @@ package core
 
 import (
 	"encoding/json"
-	"maps"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 )
@@ -31,17 +30,9 @@ func (s *Service) OAuthTokenID() string { return s.oauthTokenID }
 // GitHubAppInstallationID backs the method of sandbox.Server, where it is described.
 func (s *Service) GitHubAppInstallationID() string { return s.githubAppInstallationID }
 
-// AddRepository backs the method of sandbox.Server, where it is described.
-func (s *Service) AddRepository(identifier string, files map[string]string) {
-	s.Lock()
-	defer s.Unlock()
-	previous, known := s.repositories[identifier]
-	if known && maps.Equal(previous, files) {
-		return
-	}
-	s.repositories[identifier] = maps.Clone(files)
+func (s *Service) followPush(p Push) {
 	for _, w := range s.Workspaces.All() {
-		if w.vcs.identifier == identifier {
+		if w.vcs.identifier == p.Repository.Identifier {
 			s.ingress(w, w.queueAllRuns || w.CurrentRun != nil)
 		}
 	}
@@ -67,18 +58,8 @@ func (s *Service) changeVCS(repo *vcsRepo, change jsonapi.Field[vcsRepoInput]) e
 	in.OAuthTokenID.UpdateOrClear(&repo.oauthTokenID)
 	in.InstallationID.UpdateOrClear(&repo.installationID)
 	in.Submodules.Update(&repo.submodules)
-	_, exists := s.repositories[repo.identifier]
-	switch {
-	case repo.identifier == "":
-		return jsonapi.Invalid("vcs-repo", "VCS repo identifier can't be blank")
-	case (repo.oauthTokenID == "") == (repo.installationID == ""):
-		return jsonapi.Invalid("vcs-repo", "VCS repo needs exactly one of oauth-token-id and github-app-installation-id")
-	case repo.oauthTokenID != s.oauthTokenID && repo.installationID != s.githubAppInstallationID:
-		return jsonapi.Invalid("vcs-repo", "VCS connection not found")
-	case !exists:
-		return jsonapi.Invalid("vcs-repo", "Repository doesn't exist or isn't accessible")
-	}
-	return nil
+	_, err := s.OpenRepository(nil, nil, VCSLink{repo.identifier, repo.oauthTokenID, repo.installationID})
+	return err
 }
 
 func (v vcsRepo) render() json.RawMessage {

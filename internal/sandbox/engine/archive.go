@@ -54,6 +54,20 @@ func CheckArchive(archive []byte) error {
 	return walkArchive(archive, func(*tar.Header, io.Reader) error { return nil })
 }
 
+// ReadArchive returns the regular files of a tar.gz, by their cleaned paths.
+func ReadArchive(archive []byte) (map[string]string, error) {
+	files := map[string]string{}
+	err := walkArchive(archive, func(header *tar.Header, content io.Reader) error {
+		if header.Typeflag != tar.TypeReg {
+			return nil
+		}
+		data, err := io.ReadAll(content)
+		files[path.Clean(header.Name)] = string(data)
+		return err
+	})
+	return files, err
+}
+
 // unpack writes through a root, which also stops chains of links that look harmless one by one.
 func unpack(archive []byte, root *os.Root) error {
 	return walkArchive(archive, func(header *tar.Header, content io.Reader) error {
