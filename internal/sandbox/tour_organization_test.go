@@ -1,6 +1,8 @@
 package sandbox_test
 
 import (
+	"regexp"
+
 	tfe "github.com/hashicorp/go-tfe"
 )
 
@@ -41,4 +43,24 @@ func (f *fixture) tourOrganization() {
 		"/authentication-tokens?page[size]=100", "authentication-tokens/"+token.ID)
 	check(api.AgentTokens.Delete(ctx, token.ID))
 	check(api.AgentPools.Delete(ctx, pool.ID))
+}
+
+var _ = registerTour((*fixture).tourSubscription)
+
+func (f *fixture) tourSubscription() {
+	api, ctx := f.api, f.t.Context()
+	must(api.Organizations.Create(ctx, tfe.OrganizationCreateOptions{Name: new("second"), Email: new("admin@example.com")}))
+	f.expect("PUT", "organizations/second", document("organizations", `"session-timeout":60`), 200, `"session-timeout":60`)
+	f.expect("POST", "admin/organizations/second/subscription", `{"data":{"type":"subscriptions","relationships":{"feature-set":`+
+		`{"data":{"type":"feature-sets","id":"`+f.firstID("admin/feature-sets?q=Free")+`"}}}}}`, 201, "")
+	equal(f.t, "teams on the free plan", must(api.Organizations.ReadEntitlements(ctx, "second")).Teams, false)
+	f.get("feature-sets", "organizations/second/feature-sets", "subscriptions/"+f.firstID("organizations/second/subscription"),
+		"organizations?include=subscription&q[name]=second&page[size]=1")
+	check(api.Organizations.Delete(ctx, "second"))
+}
+
+// firstID returns the ID of the first object in a reply.
+func (f *fixture) firstID(path string) string {
+	_, reply := f.send("GET", path, "")
+	return regexp.MustCompile(`"id":"([^"]+)"`).FindStringSubmatch(reply)[1]
 }

@@ -1,7 +1,8 @@
 package core
 
 import (
-	"encoding/json"
+	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
@@ -13,11 +14,11 @@ import (
 // Organization owns every other object, apart from users.
 type Organization struct {
 	kernel.Record
-	Name                string
-	Execution           execution
-	AssessmentsEnforced bool
-	costEstimation      bool
+	organizationSettings
+	// Founder is the user who created the organization, and so its first owner.
+	Founder *kernel.User
 
+	subscription   *subscription
 	defaultProject *Project
 
 	// flatTagIDs gives each flat tag name one ID throughout the organization.
@@ -31,10 +32,19 @@ func (s *Service) CreateOrganization(name string) {
 	if s.OrganizationNamed(name) != nil {
 		return
 	}
-	org := &Organization{
-		Record: kernel.NewRecord("org"), Name: name, Execution: execution{Mode: modeRemote},
-		flatTagIDs: map[string]string{},
+	org := newOrganization(s.Owner)
+	org.Name, org.email = name, s.Owner.Email
+	s.addOrganization(org)
+}
+
+func newOrganization(founder *kernel.User) *Organization {
+	return &Organization{
+		Record: kernel.NewRecord("org"), organizationSettings: defaultOrganizationSettings, Founder: founder, flatTagIDs: map[string]string{},
 	}
+}
+
+func (s *Service) addOrganization(org *Organization) {
+	s.subscribe(org, fullPlan, subscriptionTerms{})
 	org.defaultProject = &Project{
 		Record: kernel.NewRecord("prj"), Owned: Owned{Org: org}, projectSettings: projectSettings{Name: "Default Project"},
 	}
@@ -42,16 +52,12 @@ func (s *Service) CreateOrganization(name string) {
 	s.Organizations.Add(org)
 }
 
-// AddUser stores a user who belongs to no organization yet.
-func (s *Service) AddUser(name, email string) *kernel.User {
-	u := &kernel.User{ID: kernel.NewID("user"), Name: name, Email: email}
-	s.users.Add(u)
-	return u
-}
-
 // OrganizationNamed ignores letter case, and returns nil for an unknown name.
 func (s *Service) OrganizationNamed(name string) *Organization {
-	return lists.First(s.Organizations.All(), func(o *Organization) bool { return strings.EqualFold(o.Name, name) })
+	if found := s.accounts.organizationsByName.Of(strings.ToLower(name)); len(found) > 0 {
+		return found[0]
+	}
+	return nil
 }
 
 // FindOrganization finds the organization that the path's {org} names.
@@ -60,119 +66,75 @@ func (s *Service) FindOrganization(c *kernel.Call) *Organization {
 }
 
 func (s *Service) registerOrganizations() {
-	s.users.Add(s.Owner)
+	s.accounts.organizationsByName = kernel.IndexBy(&s.Organizations, func(org *Organization) string { return strings.ToLower(org.Name) })
+	s.registerSubscriptions()
 
-	s.Route("GET account/details", rights.AnyToken, func(c *kernel.Call) (*jsonapi.Reply, error) {
-		return jsonapi.One(RenderUser(c.Caller.User)), nil
-	}, kernel.RunReadable)
-	s.Route("GET users/{id}", rights.AnyToken, kernel.Show(kernel.ByID(&s.users), RenderUser))
 	s.Route("GET organizations", rights.AnyToken, s.listOrganizations, kernel.RunReadable)
+	s.Route("POST organizations", rights.AnyToken, s.createOrganization, kernel.UserOnly)
 	s.Route("GET organizations/{org}", rights.Member, kernel.With(s.FindOrganization, s.readOrganization))
-	s.Route("PATCH organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.updateOrganization))
-	s.Route("GET organizations/{org}/entitlement-set", rights.Member, kernel.Show(s.FindOrganization, renderEntitlements), kernel.RunReadable)
+	for _, method := range []string{http.MethodPatch, http.MethodPut} {
+		s.Route(method+" organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.updateOrganization))
+	}
+	s.Route("DELETE organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.Organizations.ServeDelete))
+}
+
+func (org *Organization) matches(query url.Values) bool {
+	if q := query.Get("q"); q != "" {
+		return kernel.ContainsFold(org.Name, q) || kernel.ContainsFold(org.email, q)
+	}
+	return kernel.ContainsFold(org.Name, query.Get("q[name]")) && kernel.ContainsFold(org.email, query.Get("q[email]"))
 }
 
 func (s *Service) listOrganizations(c *kernel.Call) (*jsonapi.Reply, error) {
-	visible := lists.Filter(s.Organizations.All(), func(o *Organization) bool {
-		return c.May(rights.Member, o) && c.Caller.Kind != kernel.ByRun && c.MatchesName(o.Name)
-	})
-	return kernel.Paged(c, visible, s.renderOrganization)
+	page, doc, err := kernel.PaginateOnRequest(c, lists.Filter(s.Organizations.All(), func(org *Organization) bool {
+		return c.May(rights.Member, org) && c.Caller.Kind != kernel.ByRun && org.matches(c.Query)
+	}))
+	if err != nil {
+		return nil, err
+	}
+	doc.Data = lists.Map(page, s.renderOrganization)
+	doc.Included, err = s.includedWithOrganizations(c, page...)
+	return doc.Reply(), err
+}
+
+func (s *Service) includedWithOrganizations(c *kernel.Call, all ...*Organization) ([]jsonapi.Resource, error) {
+	wanted, err := c.Includes("default_project", "entitlement_set", "subscription")
+	var included []jsonapi.Resource
+	for _, org := range all {
+		if wanted["default_project"] && !s.Dialect.NoProjects {
+			included = append(included, s.RenderProject(org.defaultProject))
+		}
+		if wanted["entitlement_set"] {
+			included = append(included, renderEntitlements(org))
+		}
+		if wanted["subscription"] {
+			included = append(included, renderSubscription(org.subscription))
+		}
+	}
+	return included, err
 }
 
 func (s *Service) readOrganization(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
-	wanted, err := c.Includes("default_project", "entitlement_set", "subscription")
+	included, err := s.includedWithOrganizations(c, org)
+	return jsonapi.One(s.renderOrganization(org), included...), err
+}
+
+func (s *Service) createOrganization(c *kernel.Call) (*jsonapi.Reply, error) {
+	org := newOrganization(c.Caller.User)
+	settings, err := s.changedOrganization(c, org)
 	if err != nil {
 		return nil, err
 	}
-	var included []jsonapi.Resource
-	if wanted["default_project"] && !s.Dialect.NoProjects {
-		included = append(included, s.RenderProject(org.defaultProject))
-	}
-	if wanted["entitlement_set"] {
-		included = append(included, renderEntitlements(org))
-	}
-	return jsonapi.One(s.renderOrganization(org), included...), nil
+	org.organizationSettings = settings
+	s.addOrganization(org)
+	return jsonapi.Created(s.renderOrganization(org), renderEntitlements(org)), nil
 }
 
 func (s *Service) updateOrganization(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
-	data, err := kernel.DecodeOne[struct {
-		Mode                jsonapi.Field[string] `json:"default-execution-mode"`
-		PoolID              jsonapi.Field[string] `json:"default-agent-pool-id"`
-		AssessmentsEnforced jsonapi.Field[bool]   `json:"assessments-enforced"`
-		CostEstimation      jsonapi.Field[bool]   `json:"cost-estimation-enabled"`
-	}](c, "organizations")
+	settings, err := s.changedOrganization(c, org)
 	if err != nil {
 		return nil, err
 	}
-	change := executionChange{mode: data.Attributes.Mode, poolID: data.Attributes.PoolID}
-	if data.Related.Has("default-agent-pool") {
-		pool, err := data.Related.Linked("default-agent-pool")
-		if err != nil {
-			return nil, err
-		}
-		change.poolID = jsonapi.Field[string]{Sent: true, Value: pool.ID}
-	}
-	next, err := s.changeExecution(org, org.Execution, change)
-	if err != nil {
-		return nil, err
-	}
-	org.Execution = next
-	data.Attributes.AssessmentsEnforced.Update(&org.AssessmentsEnforced)
-	data.Attributes.CostEstimation.Update(&org.costEstimation)
+	s.Organizations.Update(org, func() { org.organizationSettings = settings })
 	return jsonapi.One(s.renderOrganization(org)), nil
-}
-
-var organizationPermissions = kernel.NewPermissions(map[string]rights.Set{
-	"update": rights.Own, "destroy": rights.Own, "access-via-teams": rights.Member, "traverse": rights.Member,
-	"create-team": rights.ManageTeams, "manage-users": rights.ManageMembership, "update-api-token": rights.Own,
-	"create-workspace": rights.ManageWorkspaces, "create-project": rights.ManageProjects, "manage-tags": rights.Own,
-	"update-ssh-keys": rights.ManageVCS, "update-agent-pools": rights.ManageAgentPools,
-	"manage-varsets": rights.ManageVariableSets, "read-varsets": rights.ReadVariableSets,
-	"manage-run-tasks": rights.ManageRunTasks, "read-run-tasks": rights.ManageRunTasks,
-})
-
-func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
-	r := jsonapi.Resource{ID: org.Name, Type: "organizations", Links: jsonapi.SelfLink("/organizations/" + org.Name)}
-	r.Attributes = jsonapi.Encode(struct {
-		Name                string            `json:"name"`
-		ExternalID          string            `json:"external-id"`
-		Email               string            `json:"email"`
-		CreatedAt           jsonapi.Timestamp `json:"created-at"`
-		AuthPolicy          string            `json:"collaborator-auth-policy"`
-		Mode                string            `json:"default-execution-mode"`
-		AssessmentsEnforced bool              `json:"assessments-enforced"`
-		CostEstimation      bool              `json:"cost-estimation-enabled"`
-		Permissions         json.RawMessage   `json:"permissions"`
-	}{
-		org.Name, org.ID, s.Owner.Email, org.CreatedAt, "password", org.Execution.Mode,
-		org.AssessmentsEnforced, org.costEstimation, s.RenderPermissions(organizationPermissions, org),
-	})
-	r.Relationships = jsonapi.Relationships{
-		"default-agent-pool": jsonapi.ToOne("agent-pools", org.Execution.poolID()),
-		"entitlement-set":    jsonapi.ToOne("entitlement-sets", org.ID),
-	}
-	if !s.Dialect.NoProjects {
-		r.Relationships["default-project"] = jsonapi.ToOne("projects", org.defaultProject.ID)
-	}
-	s.Organizations.Link(org, r.Relationships)
-	return r
-}
-
-func renderEntitlements(org *Organization) jsonapi.Resource {
-	features := map[string]bool{}
-	for name := range strings.FieldsSeq("agents operations run-tasks sentinel state-storage teams vcs-integrations cost-estimation") {
-		features[name] = true
-	}
-	return jsonapi.Resource{
-		ID: org.ID, Type: "entitlement-sets", Attributes: jsonapi.Encode(features), Links: jsonapi.SelfLink("/entitlement-sets/" + org.ID),
-	}
-}
-
-// RenderUser renders a user.
-func RenderUser(u *kernel.User) jsonapi.Resource {
-	return jsonapi.Resource{ID: u.ID, Type: "users", Links: jsonapi.SelfLink("/users/" + u.ID), Attributes: jsonapi.Encode(struct {
-		Username       string `json:"username"`
-		Email          string `json:"email"`
-		ServiceAccount bool   `json:"is-service-account"`
-	}{u.Name, u.Email, u.ServiceAccount})}
 }

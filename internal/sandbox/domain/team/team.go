@@ -58,7 +58,7 @@ func (s *Teams) CreateGroup(orgName string) string {
 
 func (s *Teams) addOwners(org *core.Organization) {
 	owners := newTeam(org, true)
-	owners.name, owners.visibility, owners.members = ownersTeam, "organization", []*membership{s.addMembership(org, s.Owner)}
+	owners.name, owners.visibility, owners.members = ownersTeam, "organization", []*membership{s.addMembership(org, org.Founder)}
 	s.teams.Add(owners)
 }
 
