@@ -5,6 +5,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
 // Scope implements rights.Scoped.
@@ -67,4 +68,29 @@ func (w *Workspace) sharesStateWith(other *Workspace) bool {
 func (s *Service) AdministersAWorkspace(c *kernel.Call, org *Organization) bool {
 	return c.May(rights.AdminWorkspace, org) ||
 		slices.ContainsFunc(s.OrgWorkspaces.Of(org), func(w *Workspace) bool { return c.May(rights.AdminWorkspace, w) })
+}
+
+// viewerMay reports whether the caller who is being answered holds any of the rights on an object.
+func (s *Service) viewerMay(wanted rights.Set, object rights.Scoped) bool {
+	return s.ViewerRights(object).HasAny(wanted)
+}
+
+// ReadableWorkspaces keeps those that the caller who is being answered may read.
+func (s *Service) ReadableWorkspaces(all []*Workspace) []*Workspace {
+	return lists.Filter(all, func(w *Workspace) bool { return s.viewerMay(rights.ReadRuns, w) })
+}
+
+func (s *Service) readableVariables(w *Workspace) []*Variable {
+	if !s.viewerMay(rights.ReadVariables, w) {
+		return nil
+	}
+	return w.variables
+}
+
+// rightToForceDelete is what it takes to delete a workspace whatever it manages. A server without safe deletion has no other kind.
+func (s *Service) rightToForceDelete(org *Organization) rights.Set {
+	if s.Quirks.NoSafeDelete || s.Dialect.NoForceDeletePermission {
+		return rights.DeleteWorkspace
+	}
+	return rights.Own
 }

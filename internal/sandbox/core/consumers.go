@@ -24,6 +24,8 @@ func (s *Service) editConsumers(c *kernel.Call, w *Workspace) (*jsonapi.Reply, e
 	switch {
 	case err != nil:
 		return nil, err
+	case slices.ContainsFunc(consumers, func(o *Workspace) bool { return !c.May(rights.ReadRuns, o) && !slices.Contains(w.consumers, o) }):
+		return nil, jsonapi.ErrDenied
 	case w.globalRemoteState:
 		return nil, jsonapi.Unprocessable("Remote state consumers cannot be changed while global remote state sharing is enabled")
 	case slices.Contains(consumers, w):

@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -43,7 +44,7 @@ func (s *Service) includedHistory(w *Workspace, wanted map[string]bool) []jsonap
 		included = append(included, renderConfiguration(cv))
 		included = append(included, cv.includedIngress(wanted["current_configuration_version.ingress_attributes"])...)
 	}
-	if wanted["current_state_version"] && w.CurrentState != nil {
+	if wanted["current_state_version"] && w.CurrentState != nil && s.viewerMay(rights.ReadState, w) {
 		included = append(included, s.renderState(w.CurrentState))
 	}
 	included = append(included, s.hooks.workspaceIncludes.render(w, wanted, "")...)

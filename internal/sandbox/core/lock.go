@@ -10,9 +10,10 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
-// workspaceLock is held by a user or by a run.
+// workspaceLock is held by a run, or by whoever a token stands for.
 type workspaceLock struct {
 	user   *kernel.User
+	byTeam bool
 	run    *Run
 	reason string
 }
@@ -27,6 +28,9 @@ func (l *workspaceLock) holder() jsonapi.Relationship {
 func (l *workspaceLock) description() string {
 	if l.run != nil {
 		return "The workspace is locked by Run " + l.run.ID
+	}
+	if l.byTeam {
+		return "The workspace is locked by Team " + l.user.Name
 	}
 	return "The workspace is locked by User " + l.user.Name
 }
@@ -57,7 +61,7 @@ func (s *Service) lockWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, e
 		}
 		return nil, jsonapi.Conflict("Unable to lock workspace. The workspace is already locked.")
 	}
-	w.lock = &workspaceLock{user: c.Caller.User, reason: cmp.Or(body.Reason, body.Data.Attributes.Reason)}
+	w.lock = &workspaceLock{user: c.Caller.User, byTeam: c.Caller.Kind == kernel.ByTeam, reason: cmp.Or(body.Reason, body.Data.Attributes.Reason)}
 	return jsonapi.One(s.RenderWorkspace(w)), nil
 }
 

@@ -17,9 +17,9 @@ type output struct {
 	name  string
 }
 
-// visibleOutputs is empty for a missing state and for one whose outputs have not been extracted.
+// visibleOutputs is empty for a missing state, for one whose outputs have not been extracted, and to a caller who may not read them.
 func (s *Service) visibleOutputs(sv *stateVersion) []*output {
-	if sv == nil || !sv.outputsReady {
+	if sv == nil || !sv.outputsReady || !s.viewerMay(rights.ReadOutputs, sv) {
 		return nil
 	}
 	return s.outputsOfState.Of(sv)

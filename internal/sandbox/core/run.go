@@ -57,6 +57,8 @@ type RunOptions struct {
 	targets, replacements             []string
 	variables                         []runVariable
 	TriggeredBy                       *Run
+	// CreatorCannotApply makes the run wait for confirmation, whatever AutoApply says.
+	CreatorCannotApply bool
 }
 
 // pauseReason is what a run is waiting for a person to do.
@@ -112,6 +114,7 @@ func (r *Run) setStatus(status string) {
 
 func (s *Service) newRun(w *Workspace, cv *configurationVersion, creator *kernel.User, options RunOptions, script engine.RunScript) *Run {
 	options.terraformVersion = cmp.Or(options.terraformVersion, w.terraformVersion)
+	script.WithoutApplyPermission = script.WithoutApplyPermission || options.CreatorCannotApply
 	r := &Run{
 		Record: kernel.NewRecord("run"), RunOptions: options, Workspace: w, Configuration: cv, Creator: creator,
 		resolvedVariables: s.resolveVariables(w, options.variables), execution: w.EffectiveExecution(), Script: script,

@@ -15,6 +15,9 @@ func (s *Service) registerRunActions() {
 	find := kernel.ByID(&s.Runs)
 	action := func(name string, need rights.Set, act func(*Run) error) {
 		s.Route("POST runs/{id}/actions/"+name, need, kernel.With(find, func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
+			if name == "cancel" && !c.May(s.rightToCancel(r), r) {
+				return nil, jsonapi.ErrDenied
+			}
 			var body struct {
 				Comment string `json:"comment"`
 			}
@@ -30,9 +33,16 @@ func (s *Service) registerRunActions() {
 	}
 	action("apply", rights.ApplyRuns, confirmRun)
 	action("discard", rights.ApplyRuns, s.discardRun)
-	action("cancel", rights.ApplyRuns, s.cancelRun)
+	action("cancel", rights.ApplyRuns|rights.QueuePlans, s.cancelRun)
 	action("force-cancel", rights.AdminWorkspace, s.forceCancelRun)
 	action("force-execute", rights.ApplyRuns, s.forceExecuteRun)
+}
+
+func (s *Service) rightToCancel(r *Run) rights.Set {
+	if r.PlanOnly && s.Quirks.PlannersCancelPlans {
+		return rights.QueuePlans
+	}
+	return rights.ApplyRuns
 }
 
 // TransitionNotAllowed refuses an action that the run's status rules out.

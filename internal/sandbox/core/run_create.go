@@ -7,6 +7,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
@@ -44,7 +45,7 @@ func (s *Service) createRun(c *kernel.Call) (*jsonapi.Reply, error) {
 	in := data.Attributes
 	options := RunOptions{
 		Source: "tfe-api", Message: "Queued manually via the Terraform Enterprise API",
-		AutoApply: w.autoApply, Refresh: true, PlanOnly: cv.speculative,
+		AutoApply: w.autoApply, Refresh: true, PlanOnly: cv.speculative, CreatorCannotApply: !c.May(rights.ApplyRuns, w),
 		allowEmptyApply: in.AllowEmptyApply, destroy: in.Destroy, refreshOnly: in.RefreshOnly, savePlan: in.SavePlan,
 		targets: in.Targets, replacements: in.Replacements, variables: in.Variables,
 	}
@@ -114,7 +115,7 @@ func (s *Service) configurationForRun(w *Workspace, l jsonapi.Linkages) (*config
 	switch {
 	case cv == nil, cv.inIngress() && s.Quirks.DuringIngress == dialect.IngressMissing:
 		return nil, missing
-	case cv.workspace.Org != w.Org:
+	case cv.workspace.Org != w.Org, !s.viewerMay(rights.ReadRuns, cv):
 		return nil, jsonapi.ErrNotFound
 	case s.Dialect.UncheckedRuns, cv.status == configurationUploaded, cv.inIngress() && s.Quirks.DuringIngress == dialect.IngressAcceptsRun:
 		return cv, nil

@@ -154,10 +154,17 @@ func (s *Service) includedWithRun(r *Run, wanted map[string]bool, prefix string)
 	return append(included, s.hooks.runIncludes.render(r, wanted, prefix)...)
 }
 
-var runPermissions = kernel.NewPermissions(map[string]rights.Set{
-	"apply": rights.ApplyRuns, "cancel": rights.ApplyRuns, "discard": rights.ApplyRuns, "force-execute": rights.ApplyRuns,
-	"comment": rights.QueuePlans, "force-cancel": rights.AdminWorkspace, "override-policy-check": rights.OverridePolicies,
-})
+// runPermissions is keyed by the right that a cancel takes.
+var runPermissions = map[rights.Set]*kernel.Permissions{
+	rights.ApplyRuns: withCancel(rights.ApplyRuns), rights.QueuePlans: withCancel(rights.QueuePlans),
+}
+
+func withCancel(need rights.Set) *kernel.Permissions {
+	return kernel.NewPermissions(map[string]rights.Set{
+		"apply": rights.ApplyRuns, "cancel": need, "discard": rights.ApplyRuns, "force-execute": rights.ApplyRuns,
+		"comment": rights.QueuePlans, "force-cancel": rights.AdminWorkspace, "override-policy-check": rights.OverridePolicies,
+	})
+}
 
 type runAttributes struct {
 	Status           string            `json:"status"`
@@ -186,7 +193,7 @@ type runAttributes struct {
 
 func (s *Service) renderRun(r *Run) jsonapi.Resource {
 	attributes := runAttributes{
-		Status: r.Status, Timestamps: r.timestamps, Permissions: s.RenderPermissions(runPermissions, r),
+		Status: r.Status, Timestamps: r.timestamps, Permissions: s.RenderPermissions(runPermissions[s.rightToCancel(r)], r),
 		Actions: map[string]bool{
 			"is-cancelable":       r.cancelable(),
 			"is-confirmable":      r.pause == pausedForConfirmation && (!s.Dialect.HidesConfirmAfterCost || r.Status != "cost_estimated"),

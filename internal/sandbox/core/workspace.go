@@ -56,14 +56,15 @@ func (s *Service) registerWorkspaces() {
 	for _, path := range []string{"workspaces/{id}", "organizations/{org}/workspaces/{name}"} {
 		s.Route("GET "+path, rights.ReadRuns, kernel.With(s.FindWorkspace, s.readWorkspace), kernel.RunReadable)
 		s.Route("PATCH "+path, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.updateWorkspace))
-		s.Route("DELETE "+path, rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.Workspaces.ServeDelete))
+		s.Route("DELETE "+path, rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.forceDeleteWorkspace))
 		s.Route("POST "+path+"/actions/safe-delete", rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.safeDeleteWorkspace))
 	}
 	const consumers = " workspaces/{id}/relationships/remote-state-consumers"
 	s.Route(http.MethodGet+consumers, rights.ReadRuns, kernel.With(s.FindWorkspace, s.listConsumers))
-	for _, method := range []string{http.MethodPost, http.MethodPatch, http.MethodDelete} {
-		s.Route(method+consumers, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editConsumers))
-	}
+	s.Route(http.MethodPost+consumers, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editConsumers))
+	s.Route(http.MethodDelete+consumers, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editConsumers))
+	// Only a caller who sees the whole list may replace it.
+	s.Route(http.MethodPatch+consumers, rights.ManageWorkspaces, kernel.With(s.FindWorkspace, s.editConsumers))
 }
 
 // workspaceName is a lowercased name within its organization.
@@ -92,9 +93,16 @@ func (s *Service) createWorkspace(c *kernel.Call, org *Organization) (*jsonapi.R
 	if err != nil {
 		return nil, err
 	}
+	project, err := s.linkedProject(org, data.Related, org.defaultProject)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.Demand(rights.CreateWorkspaces, project); err != nil {
+		return nil, err
+	}
 	w := &Workspace{Record: kernel.NewRecord("ws"), Owned: Owned{Org: org}, updatedAt: jsonapi.Now(), lastActivity: jsonapi.Now()}
 	w.workspaceSettings = workspaceSettings{
-		Project: org.defaultProject, terraformVersion: s.opts.TerraformVersion,
+		Project: project, terraformVersion: s.opts.TerraformVersion,
 		allowDestroyPlan: true, speculative: true, fileTriggers: !s.Dialect.DerivesFileTriggers, structuredOutput: !s.Dialect.PlainLogs,
 		autoDestroy:       autoDestroy{inherits: !s.Dialect.NoProjects},
 		globalRemoteState: s.Quirks.GlobalRemoteStateByDefault,
@@ -113,10 +121,7 @@ func (s *Service) createWorkspace(c *kernel.Call, org *Organization) (*jsonapi.R
 	if w.flatTags, err = s.flatTagNames(org, tags); err != nil {
 		return nil, err
 	}
-	if w.workspaceSettings, err = s.changedSettings(w, data); err != nil {
-		return nil, err
-	}
-	if err := c.Demand(rights.CreateWorkspaces, w.Project); err != nil {
+	if w.workspaceSettings, err = s.changedSettings(w, project, data); err != nil {
 		return nil, err
 	}
 	s.Workspaces.Add(w)
@@ -131,7 +136,14 @@ func (s *Service) updateWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply,
 	if err != nil {
 		return nil, err
 	}
-	next, err := s.changedSettings(w, data)
+	project, err := s.linkedProject(w.Org, data.Related, w.Project)
+	if err != nil {
+		return nil, err
+	}
+	if project != w.Project && (!c.May(rights.MoveWorkspaces, w.Project) || !c.May(rights.MoveWorkspaces, project)) {
+		return nil, jsonapi.ErrDenied
+	}
+	next, err := s.changedSettings(w, project, data)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +153,13 @@ func (s *Service) updateWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply,
 		s.ingress(w, false)
 	}
 	return jsonapi.One(s.RenderWorkspace(w)), nil
+}
+
+func (s *Service) forceDeleteWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
+	if !c.May(s.rightToForceDelete(w.Org), w) {
+		return nil, jsonapi.StatusProblem(http.StatusForbidden, "Only owners may force delete a workspace in this organization")
+	}
+	return s.Workspaces.ServeDelete(c, w)
 }
 
 func (s *Service) safeDeleteWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {

@@ -53,11 +53,12 @@ var (
 )
 
 // changedSettings returns the workspace's settings as a request would leave them.
-func (s *Service) changedSettings(w *Workspace, data jsonapi.Payload[workspaceInput]) (workspaceSettings, error) {
+func (s *Service) changedSettings(w *Workspace, project *Project, data jsonapi.Payload[workspaceInput]) (workspaceSettings, error) {
 	in, next := &data.Attributes, w.workspaceSettings
 	if s.Dialect.DropsWorkspaceFields {
 		dropNewerFields(&data)
 	}
+	next.Project = project
 	in.Name.Update(&next.Name)
 	in.Description.UpdateOrClear(&next.description)
 	in.WorkingDirectory.UpdateOrClear(&next.workingDirectory)
@@ -81,7 +82,6 @@ func (s *Service) changedSettings(w *Workspace, data jsonapi.Payload[workspaceIn
 	}
 	err := jsonapi.FirstError(
 		s.checkWorkspaceName(w, next.Name),
-		s.changeProjectOf(w, &next, data.Related),
 		s.changeVersion(&next.terraformVersion, in.TerraformVersion),
 		s.changeVCS(&next.vcs, in.VCS),
 		s.changeTriggers(&next, in),
@@ -93,7 +93,6 @@ func (s *Service) changedSettings(w *Workspace, data jsonapi.Payload[workspaceIn
 }
 
 func dropNewerFields(data *jsonapi.Payload[workspaceInput]) {
-	delete(data.Related, "project")
 	delete(data.Related, "tag-bindings")
 	in := &data.Attributes
 	for _, flag := range []*jsonapi.Field[bool]{&in.Assessments, &in.ProjectRemoteState,
@@ -114,19 +113,16 @@ func (s *Service) checkWorkspaceName(w *Workspace, name string) error {
 	return jsonapi.CheckName(name)
 }
 
-func (s *Service) changeProjectOf(w *Workspace, next *workspaceSettings, l jsonapi.Linkages) error {
-	if jsonapi.IsNull(l["project"].Data) {
-		return nil
+// linkedProject returns the project that a request names, or else the fallback.
+func (s *Service) linkedProject(org *Organization, l jsonapi.Linkages, fallback *Project) (*Project, error) {
+	if jsonapi.IsNull(l["project"].Data) || s.Dialect.DropsWorkspaceFields {
+		return fallback, nil
 	}
 	p, err := kernel.LinkedObject(l, "project", "projects", &s.Projects)
-	if err != nil {
-		return err
+	if err == nil && p.Org != org {
+		return nil, jsonapi.ErrNotFound
 	}
-	if p.Org != w.Org {
-		return jsonapi.ErrNotFound
-	}
-	next.Project = p
-	return nil
+	return p, err
 }
 
 func (s *Service) changeVersion(target *string, version jsonapi.Field[string]) error {

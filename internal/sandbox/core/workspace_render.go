@@ -24,11 +24,16 @@ var workspaceNeeds = map[string]rights.Set{
 
 var legacyWorkspacePermissions = kernel.NewPermissions(workspaceNeeds)
 
-var workspacePermissions = func() *kernel.Permissions {
+// workspacePermissions is keyed by the right that a force delete takes.
+var workspacePermissions = map[rights.Set]*kernel.Permissions{
+	rights.Own: withForceDelete(rights.Own), rights.DeleteWorkspace: withForceDelete(rights.DeleteWorkspace),
+}
+
+func withForceDelete(need rights.Set) *kernel.Permissions {
 	needs := maps.Clone(workspaceNeeds)
-	needs["force-delete"] = rights.Own
+	needs["force-delete"] = need
 	return kernel.NewPermissions(needs)
-}()
+}
 
 type workspaceAttributes struct {
 	Name                string            `json:"name"`
@@ -87,7 +92,8 @@ func (s *Service) workspaceAttributes(w *Workspace) workspaceAttributes {
 		AutoDestroyAt: schedule.at, AutoDestroyDuration: jsonapi.Nullable(schedule.duration), InheritsAutoDestroy: schedule.inherits,
 		Operations: mode != ModeLocal, Mode: mode, Locked: w.lock != nil, ResourceCount: w.resourceCount,
 		Source: "tfe-api", SourceName: jsonapi.Nullable(w.sourceName), SourceURL: jsonapi.Nullable(w.sourceURL),
-		Actions: map[string]bool{"is-destroyable": w.allowDestroyPlan}, Permissions: s.RenderPermissions(workspacePermissions, w),
+		Actions:     map[string]bool{"is-destroyable": w.allowDestroyPlan},
+		Permissions: s.RenderPermissions(workspacePermissions[s.rightToForceDelete(w.Org)], w),
 	}
 	if !s.Quirks.NoSettingOverwrites {
 		own := w.execution.own() && !s.Dialect.CopiesExecution
@@ -127,7 +133,7 @@ func (s *Service) RenderWorkspace(w *Workspace) jsonapi.Resource {
 	r.Links["self-html"] = "/app/" + w.Org.Name + "/workspaces/" + w.Name
 	r.Relationships["project"] = jsonapi.ToOne("projects", w.Project.ID)
 	r.Relationships["agent-pool"] = jsonapi.ToOne("agent-pools", w.EffectiveExecution().poolID())
-	r.Relationships["vars"] = jsonapi.ToMany("vars", w.variables)
+	r.Relationships["vars"] = jsonapi.ToMany("vars", s.readableVariables(w))
 	r.Relationships["remote-state-consumers"] = jsonapi.Related(path + "/relationships/remote-state-consumers")
 	r.Relationships["tag-bindings"] = jsonapi.Related(path + "/tag-bindings")
 	r.Relationships["effective-tag-bindings"] = jsonapi.Related(path + "/effective-tag-bindings")
@@ -145,13 +151,13 @@ func (s *Service) renderWorkspaceWith(
 		add(lists.Map(bindings, renderEffectiveBinding)...)
 	}
 	if wanted["vars"] && vars != dialect.IncludeIgnored {
-		variables := w.variables
+		variables := s.readableVariables(w)
 		if vars == dialect.IncludeTruncated {
 			variables = variables[:min(len(variables), 1)]
 		}
 		add(lists.Map(variables, s.RenderVariable)...)
 	}
-	if wanted["project"] {
+	if wanted["project"] && s.viewerMay(rights.ReadProject, w.Project) {
 		add(s.RenderProject(w.Project))
 	}
 	if wanted["organization"] {

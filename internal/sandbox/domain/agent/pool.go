@@ -104,7 +104,7 @@ func (s *agentPools) readAgentPool(c *kernel.Call, p *agentPool) (*jsonapi.Reply
 		return nil, err
 	}
 	if wanted["workspaces"] {
-		return jsonapi.One(s.renderAgentPool(p), lists.Map(s.usersOf(p), s.RenderWorkspace)...), nil
+		return jsonapi.One(s.renderAgentPool(p), lists.Map(s.ReadableWorkspaces(s.usersOf(p)), s.RenderWorkspace)...), nil
 	}
 	return jsonapi.One(s.renderAgentPool(p)), nil
 }
@@ -186,9 +186,9 @@ func (s *agentPools) renderAgentPool(p *agentPool) jsonapi.Resource {
 			"organization":          jsonapi.ToOne("organizations", p.Org.Name),
 			"agents":                jsonapi.Related(path + "/agents"),
 			"authentication-tokens": jsonapi.Related(path + "/authentication-tokens"),
-			"workspaces":            jsonapi.ToMany("workspaces", s.usersOf(p)),
-			"allowed-workspaces":    jsonapi.ToMany("workspaces", p.allowedWorkspaces),
-			"excluded-workspaces":   jsonapi.ToMany("workspaces", p.excludedWorkspaces),
+			"workspaces":            jsonapi.ToMany("workspaces", s.ReadableWorkspaces(s.usersOf(p))),
+			"allowed-workspaces":    jsonapi.ToMany("workspaces", s.ReadableWorkspaces(p.allowedWorkspaces)),
+			"excluded-workspaces":   jsonapi.ToMany("workspaces", s.ReadableWorkspaces(p.excludedWorkspaces)),
 			"allowed-projects":      jsonapi.ToMany("projects", p.allowedProjects),
 		},
 	}

@@ -41,12 +41,21 @@ func Register(base *core.Service) {
 
 	s.Route("GET workspaces/{id}/run-triggers", rights.ReadRuns, kernel.With(s.FindWorkspace, s.listRunTriggers))
 	s.Route("POST workspaces/{id}/run-triggers", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.createRunTrigger))
-	s.Route("GET run-triggers/{id}", rights.ReadRuns,
-		kernel.With(kernel.ByID(&s.table), func(c *kernel.Call, t *runTrigger) (*jsonapi.Reply, error) {
-			included, err := s.includedWithTriggers(c, t)
-			return jsonapi.One(s.renderRunTrigger(t), included...), err
-		}))
+	s.Route("GET run-triggers/{id}", rights.ReadRuns, s.readRunTrigger)
 	s.Route("DELETE run-triggers/{id}", rights.AdminWorkspace, kernel.With(kernel.ByID(&s.table), s.table.ServeDelete))
+}
+
+// readRunTrigger answers whoever may read either end.
+func (s *runTriggers) readRunTrigger(c *kernel.Call) (*jsonapi.Reply, error) {
+	t := s.table.Get(c.PathValue("id"))
+	if t == nil {
+		return nil, jsonapi.ErrNotFound
+	}
+	if c.Allow(t.target) != nil && c.Allow(t.source) != nil {
+		return nil, jsonapi.ErrDenied
+	}
+	included, err := s.includedWithTriggers(c, t)
+	return jsonapi.One(s.renderRunTrigger(t), included...), err
 }
 
 func (s *runTriggers) listRunTriggers(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
@@ -69,10 +78,10 @@ func (s *runTriggers) includedWithTriggers(c *kernel.Call, triggers ...*runTrigg
 	wanted, err := c.Includes("workspace", "sourceable")
 	var included []jsonapi.Resource
 	for _, t := range triggers {
-		if wanted["workspace"] {
+		if wanted["workspace"] && c.May(rights.ReadRuns, t.target) {
 			included = append(included, s.RenderWorkspace(t.target))
 		}
-		if wanted["sourceable"] {
+		if wanted["sourceable"] && c.May(rights.ReadRuns, t.source) {
 			included = append(included, s.RenderWorkspace(t.source))
 		}
 	}
@@ -100,6 +109,8 @@ func (s *runTriggers) createRunTrigger(c *kernel.Call, w *core.Workspace) (*json
 		return nil, err
 	case !s.Workspaces.Has(w), source.Org != w.Org:
 		return nil, jsonapi.ErrNotFound
+	case !c.May(rights.ReadRuns, source):
+		return nil, jsonapi.ErrDenied
 	case source == w:
 		return nil, jsonapi.Invalid("sourceable", "A workspace cannot trigger itself").OfKind(jsonapi.KindSelfReference)
 	case strict && slices.ContainsFunc(s.inbound.Of(w), func(t *runTrigger) bool { return t.source == source }):

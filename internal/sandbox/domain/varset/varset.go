@@ -83,7 +83,7 @@ func Register(base *core.Service) *Sets {
 }
 
 func (s *Sets) registerRoutes() {
-	find := kernel.ByID(&s.table)
+	find := s.findReadable
 	s.Route("GET organizations/{org}/varsets", rights.Member,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 			return s.listVariableSets(c, s.inOrg.Of(org))
@@ -99,10 +99,10 @@ func (s *Sets) registerRoutes() {
 			}))
 		}))
 
-	s.Route("POST organizations/{org}/varsets", rights.ManageVariableSets, kernel.With(s.FindOrganization, s.createVariableSet))
-	s.Route("GET varsets/{id}", rights.ReadVariableSets, kernel.With(find, func(c *kernel.Call, v *variableSet) (*jsonapi.Reply, error) {
+	s.Route("POST organizations/{org}/varsets", rights.Member, kernel.With(s.FindOrganization, s.createVariableSet))
+	s.Route("GET varsets/{id}", rights.Member, kernel.With(find, func(c *kernel.Call, v *variableSet) (*jsonapi.Reply, error) {
 		included, err := s.includedWithVariableSets(c, v)
-		return jsonapi.One(renderVariableSet(v), included...), err
+		return jsonapi.One(s.render(v), included...), err
 	}))
 	s.Route("PATCH varsets/{id}", rights.ManageVariableSets, kernel.With(find, s.updateVariableSet))
 	s.Route("DELETE varsets/{id}", rights.ManageVariableSets, kernel.With(find, s.table.ServeDelete))
@@ -124,39 +124,7 @@ func (s *Sets) registerRoutes() {
 				return jsonapi.NoContent(), v.commit(next)
 			}))
 	}
-	core.VariableRoutesUnder(s.Service, "varsets/{id}/relationships/vars", find, rights.ReadVariableSets, rights.ManageVariableSets)
-}
-
-func (s *Sets) listVariableSets(c *kernel.Call, sets []*variableSet) (*jsonapi.Reply, error) {
-	if s.Dialect.WholeLists {
-		return jsonapi.Unpaged(sets, renderVariableSet), nil
-	}
-	page, doc, err := kernel.Paginate(c, lists.Filter(sets, func(v *variableSet) bool {
-		return kernel.ContainsFold(v.name, c.Query.Get("q"))
-	}))
-	if err != nil {
-		return nil, err
-	}
-	doc.Data = lists.Map(page, renderVariableSet)
-	doc.Included, err = s.includedWithVariableSets(c, page...)
-	return doc.Reply(), err
-}
-
-func (s *Sets) includedWithVariableSets(c *kernel.Call, sets ...*variableSet) ([]jsonapi.Resource, error) {
-	wanted, err := c.Includes("vars", "workspaces", "projects", "stacks")
-	var included []jsonapi.Resource
-	for _, v := range sets {
-		if wanted["vars"] {
-			included = append(included, lists.Map(v.variables, s.RenderVariable)...)
-		}
-		if wanted["workspaces"] {
-			included = append(included, lists.Map(v.workspaces, s.RenderWorkspace)...)
-		}
-		if wanted["projects"] {
-			included = append(included, lists.Map(v.projects, s.RenderProject)...)
-		}
-	}
-	return included, err
+	core.VariableRoutesUnder(s.Service, "varsets/{id}/relationships/vars", find, rights.Member, rights.ManageVariableSets)
 }
 
 type variableSetInput struct {
@@ -171,7 +139,10 @@ func (s *Sets) createVariableSet(c *kernel.Call, org *core.Organization) (*jsona
 	parent, parentErr := s.variableSetParent(org, data.Related)
 	variables, variablesErr := jsonapi.LinkedMany[core.VariableInput](data.Related, "vars", "vars")
 	v := &variableSet{Record: kernel.NewRecord("varset"), Owned: core.Owned{Org: org}, parent: parent, inOrg: s.inOrg}
-	if err = jsonapi.FirstError(err, parentErr, variablesErr, s.changeVariableSet(v, data)); err != nil {
+	if err = jsonapi.FirstError(c.Demand(rights.ManageVariableSets, v), err, parentErr, variablesErr); err != nil {
+		return nil, err
+	}
+	if err = s.changeVariableSet(v, data); err != nil {
 		return nil, err
 	}
 	for _, item := range variables {
@@ -180,7 +151,7 @@ func (s *Sets) createVariableSet(c *kernel.Call, org *core.Organization) (*jsona
 		}
 	}
 	s.table.Add(v)
-	return jsonapi.Created(renderVariableSet(v)), nil
+	return jsonapi.Created(s.render(v)), nil
 }
 
 func (s *Sets) variableSetParent(org *core.Organization, l jsonapi.Linkages) (*core.Project, error) {
@@ -204,7 +175,7 @@ func (s *Sets) updateVariableSet(c *kernel.Call, v *variableSet) (*jsonapi.Reply
 		return nil, jsonapi.Invalid("parent", "Parent cannot be changed")
 	}
 	err = s.changeVariableSet(v, data)
-	return jsonapi.One(renderVariableSet(v)), err
+	return jsonapi.One(s.render(v)), err
 }
 
 func (s *Sets) changeVariableSet(v *variableSet, data jsonapi.Payload[variableSetInput]) error {
@@ -245,32 +216,4 @@ func (v *variableSet) commit(next variableSet) error {
 	next.updatedAt = jsonapi.Now()
 	*v = next
 	return nil
-}
-
-func renderVariableSet(v *variableSet) jsonapi.Resource {
-	parent := jsonapi.ToOne("organizations", v.Org.Name)
-	if v.parent != nil {
-		parent = jsonapi.ToOne("projects", v.parent.ID)
-	}
-	return jsonapi.Resource{
-		ID: v.ID, Type: "varsets", Links: jsonapi.SelfLink("/varsets/" + v.ID),
-		Attributes: jsonapi.Encode(struct {
-			Name           string            `json:"name"`
-			Description    *string           `json:"description"`
-			Global         bool              `json:"global"`
-			Priority       bool              `json:"priority"`
-			UpdatedAt      jsonapi.Timestamp `json:"updated-at"`
-			VariableCount  int               `json:"var-count"`
-			WorkspaceCount int               `json:"workspace-count"`
-			ProjectCount   int               `json:"project-count"`
-		}{
-			v.name, jsonapi.Nullable(v.description), v.global, v.priority, v.updatedAt,
-			len(v.variables), len(v.workspaces), len(v.projects),
-		}),
-		Relationships: jsonapi.Relationships{
-			"organization": jsonapi.ToOne("organizations", v.Org.Name), "parent": parent, "vars": jsonapi.ToMany("vars", v.variables),
-			"workspaces": jsonapi.ToMany("workspaces", v.workspaces), "projects": jsonapi.ToMany("projects", v.projects),
-			"stacks": jsonapi.ToMany("stacks", v.stacks),
-		},
-	}
 }

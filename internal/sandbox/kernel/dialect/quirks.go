@@ -96,4 +96,6 @@ type Quirks struct {
 	AcceptLocalModeRuns bool
 	// RefusePlanOnlyAutoApply answers 422 to a run that is both plan-only and auto-apply.
 	RefusePlanOnlyAutoApply bool
+	// PlannersCancelPlans lets whoever may queue plans cancel a plan-only run, which otherwise takes the right to apply.
+	PlannersCancelPlans bool
 }
