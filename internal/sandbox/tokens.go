@@ -33,9 +33,10 @@ func (s *Server) callerOfKind(kind TokenKind) *kernel.Caller {
 	org := s.core.OrganizationNamed(s.opts.Organizations[0])
 	switch kind {
 	case OrganizationToken:
-		return org.Caller()
+		return org.TokenCaller()
 	case NoAccessToken:
-		return s.core.CallerOf(s.core.AddUser("outsider-"+kernel.RandomText(8), "outsider@sandbox.test"))
+		name := "outsider-" + kernel.RandomText(8)
+		return s.core.PersonCaller(s.core.AddUser(name, name+"@sandbox.test"))
 	case RunToken:
 		return s.core.RunCaller(org, nil)
 	case PlanToken:
@@ -43,7 +44,7 @@ func (s *Server) callerOfKind(kind TokenKind) *kernel.Caller {
 			Kind: kernel.ByTeam, User: kernel.NewServiceAccount("api-team"), Rights: rights.Within(org.ID, rights.Member|rights.PlanLevel),
 		}
 	}
-	return s.core.CallerOf(s.kernel.Owner)
+	return s.core.PersonCaller(s.kernel.Owner)
 }
 
 // RevokeToken makes a token invalid, so that it gets 401.

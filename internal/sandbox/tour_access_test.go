@@ -2,6 +2,8 @@ package sandbox_test
 
 import (
 	tfe "github.com/hashicorp/go-tfe"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
 var _ = registerTour((*fixture).tourAccess)
@@ -42,4 +44,43 @@ func (f *fixture) tourAccess() {
 	check(api.TeamAccess.Remove(ctx, onWorkspace.ID))
 	check(api.TeamProjectAccess.Remove(ctx, onProject.ID))
 	check(api.Teams.Delete(ctx, team.ID))
+}
+
+var _ = registerTour((*fixture).tourMembers)
+
+func (f *fixture) tourMembers() {
+	api, ctx := f.api, f.t.Context()
+	team := must(api.Teams.Create(ctx, org, tfe.TeamCreateOptions{Name: new("team")}))
+	must(f.AddMember(org, "ada", "ada@example.com"))
+	check(api.TeamMembers.Add(ctx, team.ID, tfe.TeamMemberAddOptions{Usernames: []string{"ada"}}))
+	f.get("teams/"+team.ID+"/relationships/organization-memberships?filter[status]=active", "organization-memberships?include=teams",
+		"organizations/sandbox/teams?include=users,organization-memberships")
+	check(api.TeamMembers.Remove(ctx, team.ID, tfe.TeamMemberRemoveOptions{Usernames: []string{"ada"}}))
+
+	for _, path := range []string{"teams/" + team.ID, "projects/" + f.workspace("app").Project.ID} {
+		path += "/notification-configurations"
+		f.expect("POST", path, document("notification-configurations",
+			`"name":"hook","destination-type":"generic","enabled":false,"url":"`+f.destination()+`"`), 201, "")
+		f.expect("POST", "notification-configurations/"+f.firstID(path)+"/actions/enable", "", 200, `"enabled":true`)
+	}
+}
+
+var _ = registerTour((*fixture).tourTokens)
+
+func (f *fixture) tourTokens() {
+	api, ctx := f.api, f.t.Context()
+	me := must(api.Users.UpdateCurrent(ctx, tfe.UserUpdateOptions{Username: new("renamed"), Email: new("new@example.com")}))
+	team := must(api.Teams.Create(ctx, org, tfe.TeamCreateOptions{Name: new("team")}))
+	body := document("authentication-tokens", `"description":"ci"`)
+	for _, path := range []string{"teams/" + team.ID + "/authentication-token", "organizations/sandbox/authentication-token"} {
+		f.expect("POST", path, body, 201, "atlasv1")
+		f.expect("GET", path, "", 200, `"token":null`)
+		f.expect("DELETE", path, "", 204, "")
+	}
+	f.expect("POST", "teams/"+team.ID+"/authentication-tokens", body, 201, "atlasv1")
+	f.expect("POST", "users/"+me.ID+"/authentication-tokens", body, 201, "atlasv1")
+	f.get("organizations/sandbox/team-tokens?q=team", "users/"+me.ID+"/authentication-tokens")
+
+	must(f.client(f.NewToken(sandbox.OrganizationToken)).AuditTrails.List(ctx, nil))
+	must(api.Meta.IPRanges.Read(ctx, ""))
 }

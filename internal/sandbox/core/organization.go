@@ -54,10 +54,7 @@ func (s *Service) addOrganization(org *Organization) {
 
 // OrganizationNamed ignores letter case, and returns nil for an unknown name.
 func (s *Service) OrganizationNamed(name string) *Organization {
-	if found := s.accounts.organizationsByName.Of(strings.ToLower(name)); len(found) > 0 {
-		return found[0]
-	}
-	return nil
+	return lists.Head(s.accounts.organizationsByName.Of(strings.ToLower(name)))
 }
 
 // FindOrganization finds the organization that the path's {org} names.
@@ -136,5 +133,6 @@ func (s *Service) updateOrganization(c *kernel.Call, org *Organization) (*jsonap
 		return nil, err
 	}
 	s.Organizations.Update(org, func() { org.organizationSettings = settings })
+	s.Audit(org, "organization", org.ID, "update")
 	return jsonapi.One(s.renderOrganization(org)), nil
 }

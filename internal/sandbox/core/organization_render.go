@@ -59,7 +59,7 @@ func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
 		OwnersSAMLRole: jsonapi.Nullable(org.ownersSAMLRole), Mode: org.Execution.Mode, AssessmentsEnforced: org.AssessmentsEnforced,
 		CostEstimation: org.costEstimation, PassingStatuses: org.passingStatuses, AggregatedStatuses: org.aggregatedStatuses,
 		CancelsOutdatedPlans: org.CancelsOutdatedPlans, AllowForceDelete: org.AllowForceDelete, UserTokens: org.userTokens,
-		LimitsTokenLifetimes: org.LimitsTokenLifetimes, Stacks: org.stacks, Plan: org.subscription.plan.identifier,
+		LimitsTokenLifetimes: org.limitsTokenLifetimes, Stacks: org.stacks, Plan: org.subscription.plan.identifier,
 		TestableModules: testableModules, Permissions: s.RenderPermissions(organizationPermissions, org),
 	})
 	r.Relationships = jsonapi.Relationships{

@@ -13,13 +13,13 @@ type organizationSettings struct {
 	AllowForceDelete bool
 	// CancelsOutdatedPlans cancels a pull request's unfinished plans when it gets a newer commit.
 	CancelsOutdatedPlans bool
-	// LimitsTokenLifetimes puts the organization's token TTL policies into force.
-	LimitsTokenLifetimes bool
 
 	email, authPolicy, ownersSAMLRole   string
 	sessionTimeout, sessionRemember     *int
 	passingStatuses, aggregatedStatuses bool
-	costEstimation, userTokens, stacks  bool
+	costEstimation, userTokens          bool
+	// These two are stored, and change nothing.
+	stacks, limitsTokenLifetimes bool
 }
 
 var defaultOrganizationSettings = organizationSettings{
@@ -60,7 +60,7 @@ func (in organizationInput) appliedTo(next organizationSettings) organizationSet
 	in.CancelsOutdatedPlans.Update(&next.CancelsOutdatedPlans)
 	in.AllowForceDelete.Update(&next.AllowForceDelete)
 	in.UserTokens.Update(&next.userTokens)
-	in.LimitsTokenLifetimes.Update(&next.LimitsTokenLifetimes)
+	in.LimitsTokenLifetimes.Update(&next.limitsTokenLifetimes)
 	in.Stacks.Update(&next.stacks)
 	return next
 }

@@ -28,6 +28,10 @@ type Caller struct {
 	// User is a service account, unless the kind is ByUser.
 	User   *User
 	Rights rights.Holder
+	// OrganizationID or TeamID is set for a token that belongs to one.
+	OrganizationID, TeamID string
+	// Barred reports whether a place that knows the caller refuses this kind of token. It may be nil.
+	Barred func(rights.Scope) bool
 	// ExpiresAt is zero for a token that lasts until it is revoked.
 	ExpiresAt, LastUsedAt time.Time
 }
@@ -41,6 +45,9 @@ func (k *Kernel) IssueToken(caller *Caller) string {
 
 // Revoke makes a token invalid. The lock must be held.
 func (k *Kernel) Revoke(token string) { delete(k.callers, token) }
+
+// Viewer returns the caller who is being answered, or nil during background work.
+func (k *Kernel) Viewer() *Caller { return k.viewer }
 
 // callerOf returns nil for a token that is unknown or has expired.
 func (k *Kernel) callerOf(token string) *Caller {
@@ -80,6 +87,9 @@ func (c *Call) Demand(wanted rights.Set, object rights.Scoped) error {
 	if wanted.HasAny(rights.AnyToken|rights.Public) || c.May(wanted, object) {
 		return nil
 	}
+	if c.Caller != nil && c.Caller.Barred != nil && c.Caller.Barred(object.Scope()) {
+		return jsonapi.ErrUnauthorized
+	}
 	return jsonapi.ErrDenied
 }
 
@@ -93,8 +103,11 @@ func Visible[T rights.Scoped](c *Call, wanted rights.Set, objects []T) []T {
 
 // User is a person or a service account.
 type User struct {
+	// Name is empty for someone who was invited and has not signed up.
 	ID, Name, Email string
-	ServiceAccount  bool
+	// UnconfirmedEmail is an address that the user has asked to change to.
+	UnconfirmedEmail string
+	ServiceAccount   bool
 }
 
 // NewServiceAccount returns the user behind a token that is no person's.

@@ -1,10 +1,15 @@
-// Package organization serves what belongs to an organization itself, beyond its settings.
+// Package organization serves the tokens of organizations and users, audit trails and the server's address ranges.
 package organization
 
 import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 
-// Extras holds the domain's objects.
-type Extras struct{ *core.Service }
+type routes struct{ *core.Service }
 
 // Register adds the domain.
-func Register(base *core.Service) *Extras { return &Extras{Service: base} }
+func Register(base *core.Service) {
+	s := routes{base}
+	s.registerOrganizationTokens()
+	s.registerUserTokens()
+	s.registerAuditTrail()
+	s.registerIPRanges()
+}

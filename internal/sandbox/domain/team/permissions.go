@@ -28,13 +28,13 @@ type accessModel struct {
 	target, targetKind string
 	levels             []string
 	permissions        []permission
-	// toRead and toManage are the rights on the target that show its grants, and change them.
-	toRead, toManage rights.Set
+	// These rights on the target show the grants of the caller's own teams, show them all, and change them.
+	toRead, toReadAll, toManage rights.Set
 }
 
 var workspaceAccess = &accessModel{
 	kind: "team-workspaces", idPrefix: "tws", target: "workspace", targetKind: "workspaces",
-	toRead: rights.ReadRuns, toManage: rights.AdminWorkspace,
+	toRead: rights.ReadRuns, toReadAll: rights.AdminWorkspace, toManage: rights.AdminWorkspace,
 	levels: []string{"read", "plan", "write", "admin"},
 	permissions: []permission{
 		{"", "runs", "read plan apply", "read plan apply apply"},
@@ -49,7 +49,7 @@ var workspaceAccess = &accessModel{
 
 var projectAccess = &accessModel{
 	kind: "team-projects", idPrefix: "tprj", target: "project", targetKind: "projects",
-	toRead: rights.ReadProject, toManage: rights.ManageProjectTeams,
+	toRead: rights.ReadProject, toReadAll: rights.ReadProjectTeams, toManage: rights.ManageProjectTeams,
 	levels: []string{"read", "write", "maintain", "admin"},
 	permissions: []permission{
 		{"project-access", "settings", "read update delete", "read read read delete"},

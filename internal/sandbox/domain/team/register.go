@@ -1,4 +1,4 @@
-// Package team serves teams, memberships and team access.
+// Package team serves teams, their tokens, memberships and team access.
 package team
 
 import (
@@ -9,11 +9,14 @@ import (
 // Teams holds teams and memberships, each of which renders the other.
 type Teams struct {
 	*core.Service
-	teams          kernel.Table[team]
-	memberships    kernel.Table[membership]
-	orgTeams       *kernel.Index[*core.Organization, team]
-	orgMemberships *kernel.Index[*core.Organization, membership]
-	grants         *grants
+	Table           kernel.Table[Team]
+	memberships     kernel.Table[membership]
+	orgTeams        *kernel.Index[*core.Organization, Team]
+	orgMemberships  *kernel.Index[*core.Organization, membership]
+	userMemberships *kernel.Index[string, membership]
+	grants          *grants
+	// acceptsInvitations stands in for the people who would follow the link in their mail.
+	acceptsInvitations bool
 }
 
 // Register adds teams, memberships and the access of teams to workspaces and projects.
@@ -21,7 +24,9 @@ func Register(base *core.Service) *Teams {
 	s := &Teams{Service: base}
 	s.registerMemberships()
 	s.registerTeams()
-	s.grants = registerGrants(base, &s.teams)
+	s.registerMembers()
+	s.registerTokens()
+	s.grants = registerGrants(s)
 	s.ProvideUserRights(s.rightsOfUser)
 	return s
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
@@ -69,12 +70,9 @@ func (g *grant) rights() (held rights.Set) {
 	return held
 }
 
-// rightsOfTeam adds up what the team holds in the organization, on the project and on the workspace.
-func (s *Teams) rightsOfTeam(t *team, at rights.Scope) rights.Set {
-	switch {
-	case t.Org.ID != at.Organization:
-		return 0
-	case t.name == ownersTeam:
+// organizationWide returns what the settings give throughout the organization.
+func (t teamSettings) organizationWide() rights.Set {
+	if t.name == ownersTeam {
 		return rights.All
 	}
 	held := rights.Member
@@ -83,29 +81,66 @@ func (s *Teams) rightsOfTeam(t *team, at rights.Scope) rights.Set {
 			held |= given
 		}
 	}
+	return held
+}
+
+// rightsOfTeam adds up what the team holds in the organization, on the project and on the workspace.
+func (s *Teams) rightsOfTeam(t *Team, at rights.Scope) rights.Set {
+	if t.Org.ID != at.Organization {
+		return 0
+	}
+	held := t.held
 	if p := s.Projects.Get(at.Project); p != nil && p.IsDefault() && held.HasAny(rights.ManageWorkspaces) {
 		held |= rights.ReadProject | rights.CreateWorkspaces
 	}
-	for _, g := range slices.Concat(s.grants.onTarget.Of(at.Project), s.grants.onTarget.Of(at.Workspace)) {
-		if g.team == t {
+	for _, targetID := range []string{at.Project, at.Workspace} {
+		for _, g := range s.grants.between.Of(grantKey{t, targetID}) {
 			held |= g.rights()
 		}
 	}
 	return held
 }
 
-func (s *Teams) rightsOfUser(u *kernel.User, at rights.Scope) (held rights.Set) {
-	org := s.Organizations.Get(at.Organization)
-	if org == nil || s.Member(org, u.ID) == nil {
+func (s *Teams) rightsOfUser(u *kernel.User, at rights.Scope) rights.Set {
+	m := s.membershipOf(at.Organization, u.ID)
+	if m == nil || !m.active {
 		return 0
 	}
-	for _, t := range s.orgTeams.Of(org) {
-		if slices.ContainsFunc(t.members, func(m *membership) bool { return m.user == u }) {
-			held |= s.rightsOfTeam(t, at)
-		}
-		if held == rights.All {
+	held := rights.Member
+	for _, t := range m.teams {
+		if held |= s.rightsOfTeam(t, at); held == rights.All {
 			break
 		}
 	}
-	return held | rights.Member
+	return held
+}
+
+// isOn reports whether the caller is one of the team's members, or its token.
+func (s *Teams) isOn(caller *kernel.Caller, t *Team) bool {
+	m := s.membershipOf(t.Org.ID, caller.User.ID)
+	return m != nil && m.active && slices.Contains(m.teams, t)
+}
+
+// sees reports whether the team exists, as far as a member of its organization can tell.
+func (s *Teams) sees(c *kernel.Call, t *Team) bool {
+	return t.visibility != secret || c.May(rights.SeeSecretTeams, t) || s.isOn(c.Caller, t)
+}
+
+// rightsOver narrows rights in the organization to those over one team. Only owners change the owners team, or anyone could become one.
+func rightsOver(t *Team, held rights.Set) rights.Set {
+	if t.isOwners() && !held.HasAny(rights.Own) {
+		return held & rights.Member
+	}
+	return held
+}
+
+// demandOver refuses the call unless the caller sees the team and holds any of the rights over it.
+func (s *Teams) demandOver(c *kernel.Call, wanted rights.Set, t *Team) error {
+	if err := c.Demand(wanted, t); err != nil {
+		return err
+	}
+	if !s.sees(c, t) || !rightsOver(t, c.Caller.Rights(t.Scope())).HasAny(wanted) {
+		return jsonapi.ErrDenied
+	}
+	return nil
 }

@@ -2,10 +2,6 @@ package team
 
 import (
 	"encoding/json"
-	"maps"
-	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
@@ -14,31 +10,32 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
-const ownersTeam = "owners"
+const (
+	ownersTeam   = "owners"
+	teamsFeature = "teams"
 
-type team struct {
+	secret  = "secret"
+	visible = "organization"
+)
+
+// Team is a group of an organization's members.
+type Team struct {
 	kernel.Record
 	core.Owned
 	teamSettings
+	// held is what the settings give, kept because every request asks.
+	held    rights.Set
 	members []*membership
+	// account stands behind the team's tokens. It is a member for as long as there are any.
+	account *serviceAccount
 	// isGroup marks an HCP group, which no list of teams has.
 	isGroup bool
 }
 
-type teamSettings struct {
-	name, visibility, ssoTeamID string
-	memberTokens                bool
-	access                      map[string]bool
-}
-
-var organizationAccessNames = strings.Fields(`manage-policies manage-policy-overrides delegate-policy-overrides manage-workspaces
-	manage-vcs-settings manage-providers manage-modules manage-run-tasks manage-projects read-workspaces read-projects
-	manage-membership manage-teams manage-organization-access access-secret-teams manage-agent-pools`)
-
-func newTeam(org *core.Organization, allAccess bool) *team {
-	t := &team{
+func newTeam(org *core.Organization, allAccess bool) *Team {
+	t := &Team{
 		Record: kernel.NewRecord("team"), Owned: core.Owned{Org: org},
-		teamSettings: teamSettings{visibility: "secret", memberTokens: true, access: map[string]bool{}},
+		teamSettings: teamSettings{visibility: secret, memberTokens: true, access: map[string]bool{}},
 	}
 	for _, name := range organizationAccessNames {
 		t.access[name] = allAccess
@@ -46,128 +43,119 @@ func newTeam(org *core.Organization, allAccess bool) *team {
 	return t
 }
 
+func (t *Team) isOwners() bool { return t.name == ownersTeam }
+
+// inPlan reports whether the organization's plan has room for the team. Every plan has the owners.
+func (t *Team) inPlan() bool { return t.isOwners() || t.Org.Entitled(teamsFeature) }
+
 // CreateGroup backs the method of sandbox.Server, where it is described.
 func (s *Teams) CreateGroup(orgName string) string {
 	s.Lock()
 	defer s.Unlock()
 	group := newTeam(s.OrganizationNamed(orgName), false)
-	group.ID, group.isGroup = "iam.group:"+kernel.RandomText(20), true
-	s.teams.Add(group)
+	group.ID, group.isGroup, group.visibility = "iam.group:"+kernel.RandomText(20), true, visible
+	s.Table.Add(group)
 	return group.ID
 }
 
 func (s *Teams) addOwners(org *core.Organization) {
 	owners := newTeam(org, true)
-	owners.name, owners.visibility, owners.members = ownersTeam, "organization", []*membership{s.addMembership(org, org.Founder)}
-	s.teams.Add(owners)
+	owners.name, owners.visibility, owners.held = ownersTeam, visible, rights.All
+	s.Table.Add(owners)
+	owners.add(s.addMembership(org, org.Founder, true))
 }
 
 func (s *Teams) registerTeams() {
-	s.orgTeams = kernel.Children(&s.Organizations, &s.teams, func(t *team) *core.Organization {
-		if t.isGroup {
-			return nil
-		}
-		return t.Org
-	})
+	s.orgTeams = kernel.Children(&s.Organizations, &s.Table, (*Team).Organization)
 	s.Organizations.OnAdd(s.addOwners)
-	s.teams.VetoDelete(keepOwners)
-	s.memberships.OnDelete(func(m *membership) {
-		for _, t := range s.orgTeams.Of(m.Org) {
-			t.members = lists.Without(t.members, m)
+	s.Table.VetoDelete(func(t *Team) error {
+		if t.isOwners() {
+			return jsonapi.Unprocessable("The owners team cannot be deleted")
 		}
+		return nil
 	})
 
-	find := kernel.ByID(&s.teams)
-	route := func(pattern string, need rights.Set, h kernel.Handler) {
-		s.Route(pattern, need, func(c *kernel.Call) (*jsonapi.Reply, error) {
-			if c.Quirks.NoTeams {
-				return nil, jsonapi.ErrNotFound
-			}
-			return h(c)
-		})
-	}
-	route("GET organizations/{org}/teams", rights.Member,
-		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-			return kernel.PagedOrWhole(c, lists.Filter(s.orgTeams.Of(org), func(t *team) bool {
-				return c.Dialect.IgnoresFilters || c.MatchesName(t.name)
-			}), s.renderTeam)
-		}))
-	route("POST organizations/{org}/teams", rights.ManageTeams,
-		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-			t := newTeam(org, false)
-			if err := s.changeTeam(c, t); err != nil {
-				return nil, err
-			}
-			s.teams.Add(t)
-			return jsonapi.One(s.renderTeam(t)), nil
-		}))
-	route("GET teams/{id}", rights.Member, kernel.Show(find, s.renderTeam))
-	route("PATCH teams/{id}", rights.ManageTeams, kernel.With(find, func(c *kernel.Call, t *team) (*jsonapi.Reply, error) {
+	s.route("GET organizations/{org}/teams", rights.Member, kernel.With(s.FindOrganization, s.listTeams))
+	s.route("POST organizations/{org}/teams", rights.ManageTeams, kernel.With(s.FindOrganization, s.createTeam))
+	s.RouteOnTeam("GET teams/{id}", rights.Member, func(c *kernel.Call, t *Team) (*jsonapi.Reply, error) {
+		included, err := s.includedWithTeams(c, t)
+		return jsonapi.One(s.renderTeam(t), included...), err
+	})
+	s.RouteOnTeam("PATCH teams/{id}", rights.ManageTeams, func(c *kernel.Call, t *Team) (*jsonapi.Reply, error) {
 		err := s.changeTeam(c, t)
 		return jsonapi.One(s.renderTeam(t)), err
-	}))
-	route("DELETE teams/{id}", rights.ManageTeams, kernel.With(find, s.teams.ServeDelete))
-	for _, method := range []string{http.MethodPost, http.MethodDelete} {
-		route(method+" teams/{id}/relationships/organization-memberships", rights.ManageMembership, kernel.With(find, s.editTeamMembers))
-	}
+	})
+	s.RouteOnTeam("DELETE teams/{id}", rights.ManageTeams, s.Table.ServeDelete)
 }
 
-func (s *Teams) changeTeam(c *kernel.Call, t *team) error {
-	data, err := kernel.DecodeOne[struct {
-		Name         jsonapi.Field[string] `json:"name"`
-		Visibility   jsonapi.Field[string] `json:"visibility"`
-		SSOTeamID    jsonapi.Field[string] `json:"sso-team-id"`
-		MemberTokens jsonapi.Field[bool]   `json:"allow-member-token-management"`
-		Access       map[string]bool       `json:"organization-access"`
-	}](c, "teams")
-	in, next := data.Attributes, t.teamSettings
-	in.Name.Update(&next.name)
-	in.Visibility.Update(&next.visibility)
-	in.SSOTeamID.UpdateOrClear(&next.ssoTeamID)
-	in.MemberTokens.Update(&next.memberTokens)
-	next.access = maps.Clone(next.access)
-	for _, name := range organizationAccessNames {
-		if value, ok := in.Access[name]; ok {
-			next.access[name] = value
+func (s *Teams) route(pattern string, need rights.Set, h kernel.Handler, traits ...kernel.Trait) {
+	s.Route(pattern, need, func(c *kernel.Call) (*jsonapi.Reply, error) {
+		if c.Quirks.NoTeams {
+			return nil, jsonapi.ErrNotFound
 		}
-	}
-	err = jsonapi.FirstError(err, jsonapi.CheckName(next.name), jsonapi.CheckOneOf("visibility", next.visibility, "secret", "organization"),
-		jsonapi.CheckUnique(s.orgTeams.Of(t.Org), t, next.name, func(o *team) string { return o.name }))
-	switch {
-	case err != nil:
-		return err
-	case t.name == ownersTeam && next.name != ownersTeam:
-		return jsonapi.Invalid("name", "The owners team cannot be renamed")
-	case next.access["manage-projects"] && !next.access["manage-workspaces"]:
-		return jsonapi.Invalid("organization-access", "Managing projects requires manage-workspaces")
-	case next.access["read-projects"] && !next.access["read-workspaces"]:
-		return jsonapi.Invalid("organization-access", "Reading projects requires read-workspaces")
-	}
-	t.teamSettings = next
-	return nil
+		return h(c)
+	}, traits...)
 }
 
-func keepOwners(t *team) error {
-	if t.name == ownersTeam {
-		return jsonapi.Unprocessable("The owners team cannot be deleted")
+// Demand refuses the call unless the team is in the organization's plan, and the caller sees it and holds any of the rights over it.
+func (s *Teams) Demand(c *kernel.Call, wanted rights.Set, t *Team) error {
+	if !t.inPlan() {
+		return jsonapi.ErrNotFound
 	}
-	return nil
+	return s.demandOver(c, wanted, t)
 }
 
-func (s *Teams) editTeamMembers(c *kernel.Call, t *team) (*jsonapi.Reply, error) {
-	members, err := core.EditMembers(c, t.members, "organization-memberships", t.Org, &s.memberships)
+// RouteOnTeam registers a route on the team that the path's {id} names, for the callers whom Demand lets through.
+func (s *Teams) RouteOnTeam(pattern string, need rights.Set, h func(*kernel.Call, *Team) (*jsonapi.Reply, error), traits ...kernel.Trait) {
+	s.route(pattern, need, kernel.With(kernel.ByID(&s.Table), func(c *kernel.Call, t *Team) (*jsonapi.Reply, error) {
+		if err := s.Demand(c, need, t); err != nil {
+			return nil, err
+		}
+		return h(c, t)
+	}), traits...)
+}
+
+func (s *Teams) listTeams(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+	teams := lists.Filter(s.orgTeams.Of(org), func(t *Team) bool {
+		return !t.isGroup && t.inPlan() && (c.Dialect.IgnoresFilters || c.MatchesName(t.name)) && s.sees(c, t)
+	})
+	if c.Dialect.WholeLists {
+		return jsonapi.Unpaged(teams, s.renderTeam), nil
+	}
+	page, doc, err := kernel.Paginate(c, teams)
 	if err != nil {
 		return nil, err
 	}
-	if t.name == ownersTeam && len(members) == 0 {
-		return nil, jsonapi.Unprocessable("The owners team cannot be empty")
-	}
-	t.members = members
-	return jsonapi.NoContent(), nil
+	doc.Data = lists.Map(page, s.renderTeam)
+	doc.Included, err = s.includedWithTeams(c, page...)
+	return doc.Reply(), err
 }
 
-func (s *Teams) teamsOf(m *membership) []*team {
-	return lists.Filter(s.orgTeams.Of(m.Org), func(t *team) bool { return slices.Contains(t.members, m) })
+func (s *Teams) createTeam(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+	t := newTeam(org, false)
+	if err := jsonapi.FirstError(org.Require(teamsFeature), s.changeTeam(c, t)); err != nil {
+		return nil, err
+	}
+	s.Table.Add(t)
+	return jsonapi.One(s.renderTeam(t)), nil
+}
+
+func (s *Teams) includedWithTeams(c *kernel.Call, teams ...*Team) ([]jsonapi.Resource, error) {
+	wanted, err := c.Includes("users", "organization_memberships")
+	var included []jsonapi.Resource
+	seen := map[*membership]bool{}
+	for _, t := range teams {
+		for _, m := range t.members {
+			if wanted["users"] && m.active && !seen[m] {
+				included = append(included, core.RenderMember(m.user))
+			}
+			if wanted["organization_memberships"] && !seen[m] {
+				included = append(included, s.renderMembership(c, m))
+			}
+			seen[m] = true
+		}
+	}
+	return included, err
 }
 
 var teamPermissions = kernel.NewPermissions(map[string]rights.Set{
@@ -175,7 +163,10 @@ var teamPermissions = kernel.NewPermissions(map[string]rights.Set{
 	"update-organization-access": rights.ManageOrganizationAccess, "update-visibility": rights.ManageTeams,
 })
 
-func (s *Teams) renderTeam(t *team) jsonapi.Resource {
+// renderTeam counts as users only those who have accepted their invitations, but links every membership.
+func (s *Teams) renderTeam(t *Team) jsonapi.Resource {
+	active := lists.Filter(t.members, func(m *membership) bool { return m.active })
+	users := lists.Map(active, func(m *membership) *kernel.User { return m.user })
 	return jsonapi.Resource{
 		ID: t.ID, Type: "teams", Links: jsonapi.SelfLink("/teams/" + t.ID),
 		Attributes: jsonapi.Encode(struct {
@@ -186,11 +177,11 @@ func (s *Teams) renderTeam(t *team) jsonapi.Resource {
 			UserCount    int             `json:"users-count"`
 			Access       map[string]bool `json:"organization-access"`
 			Permissions  json.RawMessage `json:"permissions"`
-		}{t.name, t.visibility, jsonapi.Nullable(t.ssoTeamID), t.memberTokens, len(t.members), t.access,
-			s.RenderPermissions(teamPermissions, t)}),
+		}{t.name, t.visibility, jsonapi.Nullable(t.ssoTeamID), t.memberTokens, len(users), t.access,
+			teamPermissions.Render(rightsOver(t, s.ViewerRights(t)))}),
 		Relationships: jsonapi.Relationships{
 			"organization":             jsonapi.ToOne("organizations", t.Org.Name),
-			"users":                    jsonapi.ToMany("users", lists.Map(t.members, func(m *membership) *kernel.User { return m.user })),
+			"users":                    jsonapi.ToMany("users", users),
 			"organization-memberships": jsonapi.ToMany("organization-memberships", t.members),
 		},
 	}
