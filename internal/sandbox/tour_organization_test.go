@@ -2,6 +2,7 @@ package sandbox_test
 
 import (
 	"regexp"
+	"strings"
 
 	tfe "github.com/hashicorp/go-tfe"
 )
@@ -10,7 +11,7 @@ var _ = registerTour((*fixture).tourOrganization)
 
 func (f *fixture) tourOrganization() {
 	api, ctx := f.api, f.t.Context()
-	equal(f.t, "discovery", f.log("https://" + f.Hostname() + "/.well-known/terraform.json")[:12], `{"state.v2":`)
+	equal(f.t, "discovery", strings.Contains(f.log("https://"+f.Hostname()+"/.well-known/terraform.json"), `"state.v2":`), true)
 	f.get("users/"+must(api.Users.ReadCurrent(ctx)).ID, "organizations", "organizations/sandbox?include=default_project")
 	f.expect("GET", "organizations/absent", "", 404, "")
 	must(api.Organizations.ReadEntitlements(ctx, org))

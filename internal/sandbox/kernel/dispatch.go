@@ -110,7 +110,10 @@ func (k *Kernel) dispatch(r *http.Request, body []byte) *jsonapi.Reply {
 		Sleep(k.Context, k.pace.Load().Latency)
 	}
 	if err == nil {
-		k.mux.ServeHTTP(discardWriter{}, r.WithContext(context.WithValue(r.Context(), callKey{}, c)))
+		routed := r.Clone(context.WithValue(r.Context(), callKey{}, c))
+		// The documentation ends some paths with a slash, which the service ignores.
+		routed.URL.Path, routed.URL.RawPath = strings.TrimSuffix(r.URL.Path, "/"), strings.TrimSuffix(r.URL.RawPath, "/")
+		k.mux.ServeHTTP(discardWriter{}, routed)
 	}
 	if err == nil && c.reply == nil {
 		err = k.notEmulated(c)
@@ -126,6 +129,9 @@ func (k *Kernel) dispatch(r *http.Request, body []byte) *jsonapi.Reply {
 
 // refusal turns a handler's error into the reply that this kind of server gives.
 func (c *Call) refusal(err error) *jsonapi.Reply {
+	if all, ok := errors.AsType[jsonapi.Problems](err); ok {
+		return all.Reply()
+	}
 	p, ok := errors.AsType[*jsonapi.Problem](err)
 	if !ok {
 		p = jsonapi.StatusProblem(http.StatusInternalServerError, err.Error())

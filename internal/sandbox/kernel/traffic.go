@@ -24,7 +24,7 @@ type Fault struct {
 	// Method is an HTTP method; empty matches any.
 	Method string
 	// Path is a regular expression matched against the URL path. API paths start with /api/v2/,
-	// and storage paths with /_archivist/ and then upload, state-upload, state, log, plan or download.
+	// and storage paths with /_archivist/ and then upload, state-upload, state, log, plan, download or, for the registry, object.
 	Path string
 	// Skip matches pass untouched, then the fault applies Times times. Zero Times means until removed.
 	Skip, Times int
