@@ -70,9 +70,9 @@ func (s *Service) registerOrganizations() {
 	s.Route("POST organizations", rights.AnyToken, s.createOrganization, kernel.UserOnly)
 	s.Route("GET organizations/{org}", rights.Member, kernel.With(s.FindOrganization, s.readOrganization))
 	for _, method := range []string{http.MethodPatch, http.MethodPut} {
-		s.Route(method+" organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.updateOrganization))
+		s.Route(method+" organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.updateOrganization), kernel.NotOrgToken)
 	}
-	s.Route("DELETE organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.Organizations.ServeDelete))
+	s.Route("DELETE organizations/{org}", rights.Own, kernel.With(s.FindOrganization, s.Organizations.ServeDelete), kernel.NotOrgToken)
 }
 
 func (org *Organization) matches(query url.Values) bool {
