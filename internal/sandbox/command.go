@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -26,7 +27,7 @@ Flags:
 
 // Main is the sandbox command. It takes the arguments after the word "sandbox" and returns the exit status.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	opts := Options{Messages: stderr}
+	opts := Options{Messages: stderr, Repositories: map[string]string{}}
 	flags := flag.NewFlagSet("sandbox", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.Usage = func() {
@@ -46,6 +47,8 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			opts.Organizations = append(opts.Organizations, name)
 			return nil
 		})
+	flags.Func("repo", "`IDENTIFIER=PATH` of a local Git repository to serve as VCS; repeatable. * accepts any other, as an empty one",
+		opts.addRepository)
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
@@ -57,6 +60,21 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return max(status, 1)
 	}
 	return status
+}
+
+func (o *Options) addRepository(value string) error {
+	identifier, path, _ := strings.Cut(value, "=")
+	switch {
+	case value == "*":
+		o.AnyRepository = true
+		return nil
+	case identifier == "" || path == "":
+		return errors.New("give IDENTIFIER=PATH, such as acme/network=./network, or '*' in quotes")
+	case o.Repositories[identifier] != "":
+		return fmt.Errorf("%s is given twice", identifier)
+	}
+	o.Repositories[identifier] = path
+	return nil
 }
 
 func serveCommand(ctx context.Context, opts Options, command []string, stdout, stderr io.Writer) (status int, err error) {

@@ -26,18 +26,6 @@ func (s *Server) ResetRequests() { s.kernel.ResetRequests() }
 // CreateOrganization adds an organization, unless one of that name exists.
 func (s *Server) CreateOrganization(name string) { s.core.CreateOrganization(name) }
 
-// OAuthTokenID returns the ID of an OAuth connection that reaches every added repository.
-func (s *Server) OAuthTokenID() string { return s.core.OAuthTokenID() }
-
-// GitHubAppInstallationID returns the ID of a GitHub App installation that reaches every added repository.
-func (s *Server) GitHubAppInstallationID() string { return s.core.GitHubAppInstallationID() }
-
-// AddRepository makes a repository available, with the same files on every branch.
-// Adding it again is a push: connected workspaces fetch it, and queue a run if they would on a real server.
-func (s *Server) AddRepository(identifier string, files map[string]string) {
-	s.core.AddRepository(identifier, files)
-}
-
 // PurgeRun removes a finished run, as a server's retention policy does, and reports whether there was one.
 func (s *Server) PurgeRun(id string) bool { return s.core.PurgeRun(id) }
 

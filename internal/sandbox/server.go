@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -54,6 +55,10 @@ type Options struct {
 	MaxUploadBytes int64
 	// Organizations are those that exist from the start, and the first is exported. The default is Organization.
 	Organizations []string
+	// Repositories gives the path of the local Git repository behind each VCS identifier. See AddGitRepository.
+	Repositories map[string]string
+	// AnyRepository accepts unknown identifiers, as empty repositories, and unknown connection IDs.
+	AnyRepository bool
 	// Messages takes the reports of routes that are not emulated, and with Log a line for each request. Nil discards them.
 	Messages io.Writer
 	Log      bool
@@ -125,11 +130,16 @@ func Start(opts Options) (*Server, error) {
 	}
 	s.core = core.New(s.kernel, core.Settings{
 		CLI: opts.CLI, TerraformVersion: opts.TerraformVersion, RunListRate: opts.RunListRate, ForceCancelDelay: opts.ForceCancelDelay,
-		RunsDir: s.runsDir(), CABundle: s.bundleFile(), UserCLIConfig: userCLIConfig,
+		RunsDir: s.runsDir(), CABundle: s.bundleFile(), UserCLIConfig: userCLIConfig, AnyRepository: opts.AnyRepository,
 	})
 	s.domains = registerDomains(s.core)
 	for _, name := range opts.Organizations {
 		s.CreateOrganization(name)
+	}
+	for _, identifier := range slices.Sorted(maps.Keys(opts.Repositories)) {
+		if err := s.AddGitRepository(identifier, opts.Repositories[identifier]); err != nil {
+			return nil, errors.Join(err, listener.Close(), s.Close())
+		}
 	}
 	s.token = s.NewToken(UserToken)
 	certificate, err := s.prepareDir(userCLIConfig)

@@ -2,8 +2,6 @@ package core
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -30,13 +28,7 @@ type configurationVersion struct {
 	status, failure                     string
 	timestamps                          statusTimestamps
 	archive                             []byte
-	// repo is set when the code came from VCS.
-	repo vcsRepo
-}
-
-// inIngress is true from a push until its code is usable or has errored.
-func (cv *configurationVersion) inIngress() bool {
-	return cv.repo.connected() && (cv.status == configurationPending || cv.status == configurationFetching)
+	origin                              origin
 }
 
 func (cv *configurationVersion) inProcessing() bool {
@@ -79,17 +71,15 @@ func (s *Service) registerConfigurations() {
 		}))
 	s.Route("GET configuration-versions/{id}/ingress-attributes", rights.ReadRuns,
 		kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
-			if !cv.repo.connected() {
+			if !cv.fromVCS() {
 				return nil, jsonapi.ErrNotFound
 			}
 			return jsonapi.One(cv.includedIngress(true)[0]), nil
 		}))
-	s.Route("GET configuration-versions/{id}/download", rights.ReadRuns,
-		kernel.With(find, func(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
-			if cv.status != configurationUploaded {
-				return nil, jsonapi.ErrNotFound
-			}
-			return s.download(cv.workspace, "download", http.StatusFound, jsonapi.OctetStream, cv.archive), nil
+	s.Route("GET configuration-versions/{id}/download", rights.ReadRuns, kernel.With(find, s.downloadConfiguration))
+	s.Route("GET runs/{id}/configuration-version/download", rights.ReadRuns,
+		kernel.With(kernel.ByID(&s.Runs), func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
+			return s.downloadConfiguration(c, r.Configuration)
 		}))
 	s.Route("POST configuration-versions/{id}/actions/archive", rights.AdminWorkspace, kernel.With(find, s.archiveConfiguration))
 }
@@ -116,55 +106,58 @@ func (s *Service) createConfiguration(c *kernel.Call, w *Workspace) (*jsonapi.Re
 	cv.autoQueue, cv.speculative = true, data.Attributes.Speculative
 	cv.provisional = data.Attributes.Provisional && !s.Dialect.NoProvisionalConfigurations
 	data.Attributes.AutoQueue.Update(&cv.autoQueue)
-	if s.Quirks.CurrentBeforeUpload && !cv.speculative && !cv.provisional {
+	// The service does not wait for the upload, so the current version may never get one.
+	if (!s.Quirks.OTF || s.Quirks.CurrentBeforeUpload) && !cv.speculative && !cv.provisional {
 		s.makeCurrent(cv)
 	}
-	path := s.storagePath(w, http.MethodPut, "upload", storageURLLifetime, func(c *kernel.Call) (*jsonapi.Reply, error) {
-		if cv.archive != nil && !s.Dialect.AcceptsSecondUpload {
-			return nil, jsonapi.Conflict("The configuration version has already been uploaded")
-		}
-		cv.archive = lists.OrEmpty(c.Content)
-		s.processArchive(cv, cv.autoQueue && !s.Dialect.NeverAutoQueues)
+	path := s.StoragePath(w, http.MethodPut, "upload", StorageURLLifetime, func(c *kernel.Call) (*jsonapi.Reply, error) {
+		s.storeUpload(cv, lists.OrEmpty(c.Content))
 		return &jsonapi.Reply{Status: http.StatusOK}, nil
 	})
 	return jsonapi.Created(renderConfigurationWithURL(cv, s.URL(path))), nil
 }
 
-// ingress fetches the workspace's repository into a new configuration version.
-func (s *Service) ingress(w *Workspace, queueRun bool) {
-	cv := s.addConfiguration(w)
-	cv.repo, cv.autoQueue = w.vcs, queueRun
-	// Files that cannot be packed leave no archive, which processing reports.
-	r := s.repositories.byIdentifier[w.vcs.identifier]
-	cv.archive, _ = r.Archive(r.Head(w.vcs.branch), "")
+// storeUpload processes the first upload. A later one replaces the files, and starts nothing.
+func (s *Service) storeUpload(cv *configurationVersion, archive []byte) {
+	first := cv.archive == nil
+	if cv.status != configurationArchived {
+		cv.archive = archive
+	}
+	if !first {
+		return
+	}
 	s.AfterProcessing(func() {
-		cv.setStatus(configurationFetching)
-		s.processArchive(cv, queueRun)
+		var err error
+		latest := cv.archive
+		s.Unlocked(func() { err = engine.CheckArchive(latest) })
+		s.endProcessing(cv, cv.autoQueue && !s.Dialect.NeverAutoQueues, err)
 	})
 }
 
-func (s *Service) processArchive(cv *configurationVersion, queueRun bool) {
-	w, archive := cv.workspace, cv.archive
-	s.AfterProcessing(func() {
-		var err error
-		s.Unlocked(func() { err = engine.CheckArchive(archive) })
-		defer s.wakeRuns()
-		if err != nil {
-			cv.failure = err.Error()
-			cv.setStatus(configurationErrored)
-			return
-		}
-		cv.setStatus(configurationUploaded)
-		if !cv.speculative && !cv.provisional {
-			s.makeCurrent(cv)
-		}
-		if queueRun && s.Workspaces.Has(w) && w.EffectiveExecution().Mode != ModeLocal {
-			s.AddRun(w, cv, s.Owner, RunOptions{
-				Source: "tfe-configuration-version", Message: "Triggered by a new configuration version",
-				Refresh: true, PlanOnly: cv.speculative, AutoApply: w.autoApply && !cv.speculative,
-			})
-		}
-	})
+func (s *Service) endProcessing(cv *configurationVersion, queueRun bool, failure error) {
+	defer s.wakeRuns()
+	if failure != nil {
+		cv.failure = failure.Error()
+		cv.setStatus(configurationErrored)
+		return
+	}
+	cv.setStatus(configurationUploaded)
+	if !cv.speculative && !cv.provisional {
+		s.makeCurrent(cv)
+	}
+	if w := cv.workspace; queueRun && s.Workspaces.Has(w) && w.EffectiveExecution().Mode != ModeLocal {
+		s.AddRun(w, cv, s.Owner, RunOptions{
+			Source: "tfe-configuration-version", Message: cmp.Or(cv.Commit().Message, "Triggered by a new configuration version"),
+			Refresh: true, PlanOnly: cv.speculative, AutoApply: w.autoApply && !cv.speculative,
+		})
+	}
+}
+
+func (s *Service) downloadConfiguration(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
+	if cv.status != configurationUploaded {
+		return nil, jsonapi.ErrNotFound
+	}
+	return s.download(cv.workspace, "download", http.StatusFound, jsonapi.OctetStream, cv.archive), nil
 }
 
 // makeCurrent does nothing if a newer version is current.
@@ -176,13 +169,31 @@ func (s *Service) makeCurrent(cv *configurationVersion) {
 }
 
 func (s *Service) archiveConfiguration(_ *kernel.Call, cv *configurationVersion) (*jsonapi.Reply, error) {
-	inUse := slices.ContainsFunc(s.WorkspaceRuns.Of(cv.workspace), func(r *Run) bool { return r.Configuration == cv && !r.Final() })
-	if cv.status != configurationUploaded || cv == cv.workspace.CurrentConfiguration || inUse {
-		return nil, jsonapi.Conflict("Only an uploaded configuration version that is neither current nor in use can be archived")
+	if reason := s.reasonToKeep(cv); reason != "" {
+		return nil, &jsonapi.Problem{
+			Status: http.StatusConflict, Title: "transition not allowed", Detail: "The configuration could not be archived because it " + reason,
+		}
 	}
 	cv.archive = []byte{}
 	cv.setStatus(configurationArchived)
 	return jsonapi.Accepted(), nil
+}
+
+func (s *Service) reasonToKeep(cv *configurationVersion) string {
+	switch {
+	case cv.fromVCS():
+		return "was created through VCS"
+	case cv.status != configurationUploaded:
+		return "is " + cv.status
+	case cv == cv.workspace.CurrentConfiguration:
+		return "is current"
+	}
+	for r := range s.activeRuns {
+		if r.Configuration == cv {
+			return "has a run in progress"
+		}
+	}
+	return ""
 }
 
 func renderConfiguration(cv *configurationVersion) jsonapi.Resource {
@@ -190,17 +201,14 @@ func renderConfiguration(cv *configurationVersion) jsonapi.Resource {
 }
 
 func renderConfigurationWithURL(cv *configurationVersion, uploadURL string) jsonapi.Resource {
-	source, ingressID, failureCode := "tfe-api", "", ""
-	if cv.repo.connected() {
-		source, ingressID = "github", cv.ingressID()
-	}
+	failureCode := ""
 	if cv.failure != "" {
 		failureCode = "unprocessable_archive"
 	}
 	path := jsonapi.APIPrefix + "/configuration-versions/" + cv.ID
 	return jsonapi.Resource{
 		ID: cv.ID, Type: "configuration-versions", Links: jsonapi.Links{"self": path, "download": path + "/download"},
-		Relationships: jsonapi.Relationships{"ingress-attributes": jsonapi.ToOne("ingress-attributes", ingressID)},
+		Relationships: jsonapi.Relationships{"ingress-attributes": jsonapi.ToOne("ingress-attributes", cv.ingressID())},
 		Attributes: jsonapi.Encode(struct {
 			AutoQueue    bool             `json:"auto-queue-runs"`
 			Speculative  bool             `json:"speculative"`
@@ -212,21 +220,8 @@ func renderConfigurationWithURL(cv *configurationVersion, uploadURL string) json
 			ErrorMessage *string          `json:"error-message"`
 			UploadURL    string           `json:"upload-url,omitempty"`
 		}{
-			cv.autoQueue, cv.speculative, cv.provisional, source, cv.status, cv.timestamps,
+			cv.autoQueue, cv.speculative, cv.provisional, cv.source(), cv.status, cv.timestamps,
 			jsonapi.Nullable(failureCode), jsonapi.Nullable(cv.failure), uploadURL,
 		}),
 	}
-}
-
-func (cv *configurationVersion) ingressID() string { return "ia-" + cv.ID[len("cv-"):] }
-
-func (cv *configurationVersion) includedIngress(wanted bool) []jsonapi.Resource {
-	if !wanted || !cv.repo.connected() {
-		return nil
-	}
-	return []jsonapi.Resource{{ID: cv.ingressID(), Type: "ingress-attributes", Attributes: jsonapi.Encode(map[string]string{
-		"identifier": cv.repo.identifier,
-		"branch":     cmp.Or(cv.repo.branch, "main"),
-		"commit-sha": fmt.Sprintf("%.20x", sha256.Sum256(cv.archive)),
-	})}}
 }

@@ -2,20 +2,20 @@ package core
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/repository"
 )
 
+// VCSHost starts the address of every repository, and does not exist.
+const VCSHost = "https://vcs.sandbox.test/"
+
 // pollInterval is how often a Git repository is checked for pushes.
 const pollInterval = 500 * time.Millisecond
-
-// VCSLink names a repository and the connection that reaches it, as a vcs-repo attribute does.
-type VCSLink struct{ Identifier, OAuthTokenID, InstallationID string }
 
 // Repository is what stands behind an identifier.
 type Repository struct {
@@ -33,60 +33,49 @@ type Push struct {
 
 // repositories is the core's part of VCS. The connections are a domain.
 type repositories struct {
-	byIdentifier map[string]*Repository
-	pushed       []func(Push)
-	disconnected []func(oauthTokenID string)
+	byIdentifier   map[string]*Repository
+	findConnection func(VCSLink) Connection
+	pushed         []func(Push)
+	disconnected   []func(oauthTokenID string)
+	// lastFetch is closed once the newest fetch has ended.
+	lastFetch chan struct{}
 }
 
-// OpenRepository refuses, as an invalid vcs-repo, a link that the organization cannot use.
-// The project is the one that will use it, and nil for what lies in none.
-func (s *Service) OpenRepository(_ *Organization, _ *Project, link VCSLink) (*Repository, error) {
-	r := s.repositories.byIdentifier[link.Identifier]
-	switch {
-	case link.Identifier == "":
-		return nil, jsonapi.Invalid("vcs-repo", "VCS repo identifier can't be blank")
-	case (link.OAuthTokenID == "") == (link.InstallationID == ""):
-		return nil, jsonapi.Invalid("vcs-repo", "VCS repo needs exactly one of oauth-token-id and github-app-installation-id")
-	case link.OAuthTokenID != s.oauthTokenID && link.InstallationID != s.githubAppInstallationID:
-		return nil, jsonapi.Invalid("vcs-repo", "VCS connection not found")
-	case r == nil:
-		return nil, jsonapi.Invalid("vcs-repo", "Repository doesn't exist or isn't accessible")
-	}
-	s.notice(r)
-	return r, nil
+func (s *Service) registerRepositories() {
+	s.repositories = repositories{byIdentifier: map[string]*Repository{}, findConnection: func(VCSLink) Connection { return nil }}
+	s.OnPush(s.followPush)
+	s.OnDisconnect(s.disconnectWorkspaces)
 }
-
-// ServiceProvider returns the kind of VCS behind a link, such as "github".
-func (s *Service) ServiceProvider(VCSLink) string { return "github" }
 
 // OnPush calls hook with each push to any repository. OpenRepository may call it too, to catch up first.
 func (s *Service) OnPush(hook func(Push)) {
 	s.repositories.pushed = append(s.repositories.pushed, hook)
 }
 
-// OnDisconnect calls hook with each OAuth token that is deleted, so that whatever used it lets go of it.
-func (s *Service) OnDisconnect(hook func(oauthTokenID string)) {
-	s.repositories.disconnected = append(s.repositories.disconnected, hook)
-}
-
 // AddRepository backs the method of sandbox.Server, where it is described.
 func (s *Service) AddRepository(identifier string, files map[string]string) {
 	s.Lock()
 	defer s.Unlock()
-	if r := s.repositories.byIdentifier[identifier]; r != nil {
-		if memory, ok := r.source.(*repository.Memory); ok {
-			memory.Replace(files)
-			s.notice(r)
-		}
+	r := s.repositories.byIdentifier[identifier]
+	if r == nil {
+		s.addRepository(identifier, repository.NewMemory(files))
 		return
 	}
-	s.addRepository(identifier, repository.NewMemory(files))
+	memory, ok := r.source.(*repository.Memory)
+	if !ok {
+		panic(identifier + " is a Git repository, which changes only by a commit")
+	}
+	memory.Replace(files)
+	s.notice(r)
 }
 
 // WatchRepository puts a source behind a new identifier, and takes each change to its branches and tags as a push.
-func (s *Service) WatchRepository(identifier string, source repository.Source) {
+func (s *Service) WatchRepository(identifier string, source repository.Source) error {
 	s.Lock()
 	defer s.Unlock()
+	if s.repositories.byIdentifier[identifier] != nil {
+		return errors.New("the identifier is in use")
+	}
 	r := s.addRepository(identifier, source)
 	s.Spawn(func() {
 		for kernel.Sleep(s.Context, pollInterval) {
@@ -98,6 +87,16 @@ func (s *Service) WatchRepository(identifier string, source repository.Source) {
 			s.Unlock()
 		}
 	})
+	return nil
+}
+
+// NoticePushes backs the method of sandbox.Server, where it is described.
+func (s *Service) NoticePushes() {
+	s.Lock()
+	defer s.Unlock()
+	for _, r := range s.repositories.byIdentifier {
+		s.notice(r)
+	}
 }
 
 func (s *Service) addRepository(identifier string, source repository.Source) *Repository {
@@ -121,8 +120,8 @@ func (s *Service) notice(r *Repository) {
 	}
 }
 
-// URL returns the repository's address, on a host that does not exist.
-func (r *Repository) URL() string { return "https://vcs.sandbox.test/" + r.Identifier }
+// URL returns the repository's address.
+func (r *Repository) URL() string { return VCSHost + r.Identifier }
 
 // DefaultBranch returns the branch that a blank name stands for.
 func (r *Repository) DefaultBranch() string { return r.refs.DefaultBranch }

@@ -13,6 +13,7 @@ type Settings struct {
 	CLI, TerraformVersion string
 	RunListRate           int
 	ForceCancelDelay      time.Duration
+	AnyRepository         bool
 	// RunsDir holds the directories of executed runs, and CABundle the certificates that they trust.
 	RunsDir, CABundle string
 	UserCLIConfig     []byte
@@ -52,16 +53,13 @@ type Service struct {
 	defaultScript *engine.RunScript
 	agentsPaused  bool
 
-	repositories                          repositories
-	oauthTokenID, githubAppInstallationID string
+	repositories repositories
 }
 
 // New registers the core's types with the kernel.
 func New(k *kernel.Kernel, opts Settings) *Service {
 	s := &Service{
 		Kernel: k, opts: opts, hooks: defaultHooks(), activeRuns: map[*Run]struct{}{}, scripts: map[string][]engine.RunScript{},
-		repositories: repositories{byIdentifier: map[string]*Repository{}},
-		oauthTokenID: kernel.NewID("ot"), githubAppInstallationID: kernel.NewID("ghain"),
 	}
 	s.registerOrganizations()
 	s.registerAccounts()
@@ -75,7 +73,7 @@ func New(k *kernel.Kernel, opts Settings) *Service {
 	s.registerPhases()
 	s.registerChecks()
 	s.registerConfigurations()
-	s.OnPush(s.followPush)
+	s.registerRepositories()
 	s.registerStates()
 	s.registerOutputs()
 	s.registerStorage()

@@ -10,6 +10,7 @@ import (
 type vcsRepo struct {
 	identifier, branch, tagsRegex string
 	oauthTokenID, installationID  string
+	provider                      string
 	submodules                    bool
 }
 
@@ -24,28 +25,26 @@ type vcsRepoInput struct {
 
 func (v vcsRepo) connected() bool { return v.identifier != "" }
 
-// OAuthTokenID backs the method of sandbox.Server, where it is described.
-func (s *Service) OAuthTokenID() string { return s.oauthTokenID }
+func (v vcsRepo) link() VCSLink { return VCSLink{v.identifier, v.oauthTokenID, v.installationID} }
 
-// GitHubAppInstallationID backs the method of sandbox.Server, where it is described.
-func (s *Service) GitHubAppInstallationID() string { return s.githubAppInstallationID }
-
-func (s *Service) followPush(p Push) {
+func (s *Service) disconnectWorkspaces(oauthTokenID string) {
 	for _, w := range s.Workspaces.All() {
-		if w.vcs.identifier == p.Repository.Identifier {
-			s.ingress(w, w.queueAllRuns || w.CurrentRun != nil)
+		if w.vcs.oauthTokenID == oauthTokenID {
+			w.vcs = vcsRepo{}
 		}
 	}
 }
 
-func (s *Service) changeVCS(repo *vcsRepo, change jsonapi.Field[vcsRepoInput]) error {
+// changeVCS checks a connection when it is made, and again when the workspace takes it to another project.
+func (s *Service) changeVCS(w *Workspace, next *workspaceSettings, change jsonapi.Field[vcsRepoInput]) error {
+	repo := &next.vcs
 	if change.Null {
 		if s.Dialect.RefusesNeedlessDisconnect && !repo.connected() {
 			return jsonapi.Unprocessable("cannot disconnect a workspace that is not connected")
 		}
 		*repo = vcsRepo{}
 	}
-	if !change.Given() {
+	if !change.Given() && !repo.connected() {
 		return nil
 	}
 	in := change.Value
@@ -58,8 +57,15 @@ func (s *Service) changeVCS(repo *vcsRepo, change jsonapi.Field[vcsRepoInput]) e
 	in.OAuthTokenID.UpdateOrClear(&repo.oauthTokenID)
 	in.InstallationID.UpdateOrClear(&repo.installationID)
 	in.Submodules.Update(&repo.submodules)
-	_, err := s.OpenRepository(nil, nil, VCSLink{repo.identifier, repo.oauthTokenID, repo.installationID})
-	return err
+	repo.provider = s.ServiceProvider(repo.link())
+	if !repo.connected() || repo.link() != w.vcs.link() || repo.branch != w.vcs.branch {
+		_, err := s.OpenRepository(w.Org, next.Project, repo.link())
+		return err
+	}
+	if next.Project != w.Project {
+		return s.checkLink(w.Org, next.Project, repo.link())
+	}
+	return nil
 }
 
 func (v vcsRepo) render() json.RawMessage {
@@ -78,6 +84,6 @@ func (v vcsRepo) render() json.RawMessage {
 		Provider          string  `json:"service-provider"`
 	}{
 		v.identifier, v.identifier, v.branch, jsonapi.Nullable(v.tagsRegex), v.oauthTokenID, v.installationID,
-		v.submodules, "https://vcs.sandbox.test/" + v.identifier, "github",
+		v.submodules, VCSHost + v.identifier, v.provider,
 	})
 }

@@ -83,7 +83,7 @@ func (s *Service) changedSettings(w *Workspace, project *Project, data jsonapi.P
 	err := jsonapi.FirstError(
 		s.checkWorkspaceName(w, next.Name),
 		s.changeVersion(&next.terraformVersion, in.TerraformVersion),
-		s.changeVCS(&next.vcs, in.VCS),
+		s.changeVCS(w, &next, in.VCS),
 		s.changeTriggers(&next, in),
 		s.changeAutoDestroy(&next.autoDestroy, in),
 		s.replaceLinkedBindings(&next.bindings, data.Related),

@@ -44,15 +44,34 @@ func Register(base *core.Service) {
 	})
 
 	find := kernel.ByID(&s.table)
-	s.Route("GET organizations/{org}/ssh-keys", rights.ManageVCS,
-		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-			return kernel.PagedOrWhole(c, s.inOrg.Of(org), renderSSHKey)
-		}), kernel.NotOrgToken)
+	s.Route("GET organizations/{org}/ssh-keys", rights.Member, kernel.With(s.FindOrganization, s.listSSHKeys), kernel.NotOrgToken)
 	s.Route("POST organizations/{org}/ssh-keys", rights.ManageVCS, kernel.With(s.FindOrganization, s.createSSHKey), kernel.NotOrgToken)
-	s.Route("GET ssh-keys/{id}", rights.ManageVCS, kernel.Show(find, renderSSHKey), kernel.NotOrgToken)
+	s.Route("GET ssh-keys/{id}", rights.Member, kernel.With(find, s.readSSHKey), kernel.NotOrgToken)
 	s.Route("PATCH ssh-keys/{id}", rights.ManageVCS, kernel.With(find, updateSSHKey), kernel.NotOrgToken)
 	s.Route("DELETE ssh-keys/{id}", rights.ManageVCS, kernel.With(find, s.table.ServeDelete), kernel.NotOrgToken)
 	s.Route("PATCH workspaces/{id}/relationships/ssh-key", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.assignSSHKey))
+}
+
+// checkReader lets in a workspace's admin too, who needs to see the keys to assign one.
+func (s *sshKeys) checkReader(c *kernel.Call, org *core.Organization) error {
+	if s.AdministersAWorkspace(c, org) {
+		return nil
+	}
+	return c.Demand(rights.ManageVCS, org)
+}
+
+func (s *sshKeys) listSSHKeys(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
+	if err := s.checkReader(c, org); err != nil {
+		return nil, err
+	}
+	if s.Dialect.WholeLists {
+		return jsonapi.Unpaged(s.inOrg.Of(org), renderSSHKey), nil
+	}
+	return kernel.PagedOnRequest(c, s.inOrg.Of(org), renderSSHKey)
+}
+
+func (s *sshKeys) readSSHKey(c *kernel.Call, key *sshKey) (*jsonapi.Reply, error) {
+	return jsonapi.One(renderSSHKey(key)), s.checkReader(c, key.Org)
 }
 
 func (s *sshKeys) createSSHKey(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
