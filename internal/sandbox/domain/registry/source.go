@@ -24,6 +24,12 @@ const (
 	byBranch = "branch"
 )
 
+// hostedSites has the kinds of VCS that have only one address. It is shown, and never contacted.
+var hostedSites = map[string]string{
+	"github": "https://github.com/", "github_app": "https://github.com/",
+	"gitlab_hosted": "https://gitlab.com/", "bitbucket_hosted": "https://bitbucket.org/",
+}
+
 // source is a module's repository. The zero value means none.
 type source struct {
 	core.VCSLink
@@ -194,6 +200,10 @@ func (s *service) renderSource(src source) json.RawMessage {
 	if src.repository == nil {
 		return nil
 	}
+	address, provider := src.repository.URL(), s.ServiceProvider(src.VCSLink)
+	if site := hostedSites[provider]; site != "" {
+		address = site + src.Identifier
+	}
 	return jsonapi.Encode(struct {
 		Identifier     string  `json:"identifier"`
 		Display        string  `json:"display-identifier"`
@@ -210,6 +220,6 @@ func (s *service) renderSource(src source) json.RawMessage {
 	}{
 		src.Identifier, src.display, src.OAuthTokenID, src.InstallationID, src.branch, src.mechanism() == byTag,
 		jsonapi.Nullable(src.directory), jsonapi.Nullable(src.tagPrefix), true,
-		src.repository.URL(), s.ServiceProvider(src.VCSLink), s.URL("/webhooks/vcs/" + src.webhookID),
+		address, provider, s.URL("/webhooks/vcs/" + src.webhookID),
 	})
 }
