@@ -46,10 +46,11 @@ func (ns Runs) failedTasks(ctx context.Context, stageID string) (tasks []string)
 	for _, included := range got.Included {
 		var task struct {
 			checkAttributes
-			Name    string `json:"task-name"`
-			Message string `json:"message"`
+			Name        string `json:"task-name"`
+			Message     string `json:"message"`
+			Enforcement string `json:"workspace-task-enforcement-level"`
 		}
-		if json.Unmarshal(included.Attributes, &task) == nil && task.failed() {
+		if json.Unmarshal(included.Attributes, &task) == nil && task.failed() && task.Enforcement != "advisory" {
 			tasks = append(tasks, fmt.Sprintf("task %q: %s", task.Name, task.Message))
 		}
 	}

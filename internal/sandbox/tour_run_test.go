@@ -44,7 +44,7 @@ func (f *fixture) tourRuns() {
 			r.Apply.ID, "organizations/sandbox/runs/queue", "organizations/sandbox/capacity")
 	f.outputs(w)
 	must(api.Comments.Create(ctx, r.ID, tfe.CommentCreateOptions{Body: "seen"}))
-	equal(f.t, "comments", len(must(api.Comments.List(ctx, r.ID)).Items), 2)
+	equal(f.t, "comments", len(must(api.Comments.List(ctx, r.ID)).Items), 3)
 	f.tourAssessment(w)
 	f.get("workspaces/" + w.ID + "?include=current_run.plan,outputs,current_state_version,current_configuration_version")
 	must(api.Runs.List(ctx, w.ID, &tfe.RunListOptions{

@@ -7,9 +7,10 @@ import (
 var _ = registerTour((*fixture).tourRunTasks)
 
 func (f *fixture) tourRunTasks() {
-	api, ctx, w := f.api, f.t.Context(), f.workspace("integrated")
+	api, ctx, w := f.api, f.t.Context(), f.scripted("integrated")
+	url, requests := f.taskService()
 	task := must(api.RunTasks.Create(ctx, org, tfe.RunTaskCreateOptions{
-		Name: "scan", Category: "task", URL: f.destination(), HMACKey: new("key"),
+		Name: "scan", Category: "task", URL: url, HMACKey: new("key"),
 	}))
 	must(api.RunTasks.Update(ctx, task.ID, tfe.RunTaskUpdateOptions{Description: new("text")}))
 	attached := must(api.WorkspaceRunTasks.Create(ctx, w.ID, tfe.WorkspaceRunTaskCreateOptions{
@@ -18,6 +19,14 @@ func (f *fixture) tourRunTasks() {
 	must(api.WorkspaceRunTasks.Update(ctx, w.ID, attached.ID, tfe.WorkspaceRunTaskUpdateOptions{Stages: &[]tfe.Stage{tfe.PrePlan}}))
 	f.get("tasks/"+task.ID, "organizations/sandbox/tasks?page[size]=100", "workspaces/"+w.ID+
 		"/tasks?page[size]=100", "workspaces/"+w.ID+"/tasks/"+attached.ID)
+	r, request := f.run(w, autoApply), <-requests
+	check(f.report(request, tfe.TaskPassed, &tfe.TaskResultOutcome{
+		OutcomeID: "1", Description: "A finding", Body: "# More", Tags: map[string][]*tfe.TaskResultTag{"Severity": {{Label: "Low"}}},
+	}))
+	f.reach(r, tfe.RunApplied)
+	result := "task-results/" + request.TaskResultID
+	outcome := "task-result-outcomes/" + f.firstID(result+"/outcomes")
+	f.get(result, outcome, outcome+"/body", "tasks/"+task.ID+"?include=workspace_tasks.workspace")
 	check(api.WorkspaceRunTasks.Delete(ctx, w.ID, attached.ID))
 	check(api.RunTasks.Delete(ctx, task.ID))
 }

@@ -16,7 +16,6 @@ type hooks struct {
 	runEvents         []func(r *Run, event string)
 	runApplied        []func(*Run)
 	actionComment     func(r *Run, body string)
-	openGate          func(r *Run, status string) (overridden func() bool)
 	userRights        func(u *kernel.User, at rights.Scope) rights.Set
 	findPool          func(id string) Pool
 	setVariables      func(w *Workspace, priority bool) []*Variable
@@ -26,7 +25,6 @@ type hooks struct {
 func defaultHooks() hooks {
 	return hooks{
 		actionComment: func(*Run, string) {},
-		openGate:      func(*Run, string) func() bool { return func() bool { return false } },
 		userRights:    func(*kernel.User, rights.Scope) rights.Set { return 0 },
 		findPool:      func(string) Pool { return nil },
 		setVariables:  func(*Workspace, bool) []*Variable { return nil },
@@ -78,10 +76,8 @@ func (s *Service) OnRunApplied(hook func(*Run)) {
 // ProvideComments sets where the comment of a run's action goes.
 func (s *Service) ProvideComments(add func(r *Run, body string)) { s.hooks.actionComment = add }
 
-// ProvideGates sets what records a check that stops a run in that status. The run waits until overridden is true.
-func (s *Service) ProvideGates(open func(r *Run, status string) (overridden func() bool)) {
-	s.hooks.openGate = open
-}
+// CommentOnAction records the comment that came with an action on one of a run's checks.
+func (s *Service) CommentOnAction(r *Run, body string) { s.hooks.actionComment(r, body) }
 
 // ProvideUserRights sets the source of what a person may do.
 func (s *Service) ProvideUserRights(of func(u *kernel.User, at rights.Scope) rights.Set) {

@@ -12,6 +12,9 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 )
 
+// StatusPolicyOverride is that of a run which a policy check holds.
+const StatusPolicyOverride = "policy_override"
+
 // driver takes one run through its statuses. It holds the server's lock except while it waits.
 // Each step reports whether the run goes on.
 type driver struct {
@@ -25,7 +28,7 @@ func (s *Service) startRun(r *Run) {
 		s.Lock()
 		defer s.Unlock()
 		d := driver{s, r}
-		if d.fetch() && d.makePlan() && d.awaitConfirmation() && d.applyPlan() {
+		if d.fetch() && d.makePlan() && d.approve() && d.applyPlan() {
 			s.finish(r, StatusApplied)
 		}
 		if !r.Final() {
@@ -66,7 +69,7 @@ func (d driver) enter(status string) bool {
 	}
 	if isFinal(status) {
 		if status == StatusPolicySoftFailed || status == statusErrored && d.Script.FailedPolicy != "" {
-			d.s.hooks.openGate(d.Run, status)
+			d.s.checks.openGate(d.Run, status)
 		}
 		return d.end(status)
 	}
@@ -83,7 +86,7 @@ func (d driver) enter(status string) bool {
 		})
 	}
 	if needsOverride(status) && !d.stopped() {
-		overridden := d.s.hooks.openGate(d.Run, status)
+		overridden := d.s.checks.openGate(d.Run, status)
 		d.pause = pausedForOverride
 		d.s.announce(d.Run, "run:needs_attention")
 		if !d.await(overridden) {
@@ -112,7 +115,7 @@ func (d driver) fetch() bool {
 		d.plan.begin()
 		return d.fail(d.plan, errors.New("the configuration version is "+cv.status))
 	}
-	return d.pass(d.Script.BeforePlan...)
+	return d.complete(PrePlan) && d.pass(d.Script.BeforePlan...)
 }
 
 // startPhase queues a phase, waits for an agent if it needs one, and starts it.
@@ -142,10 +145,6 @@ func (d driver) fail(p *phase, err error) bool {
 	return d.end(statusErrored)
 }
 
-func (d driver) estimatesCost() bool {
-	return d.Workspace.Org.costEstimation && len(d.targets) == 0 && d.Script.AfterPlan == nil
-}
-
 func (d driver) makePlan() bool {
 	if !d.startPhase(d.plan, "plan_queued", "planning") {
 		return false
@@ -156,22 +155,27 @@ func (d driver) makePlan() bool {
 	}
 	d.plan.changes = &changes
 	d.plan.end(phaseFinished)
-	if d.estimatesCost() && !d.pass("planned", "cost_estimating") || !d.pass(d.Script.AfterPlan...) {
-		return false
-	}
-	if d.PlanOnly || !engine.HasChanges(changes) && (!d.allowEmptyApply || d.s.Dialect.NoEmptyApply) {
-		return d.end(StatusPlannedAndFinished)
-	}
 	return true
 }
 
-func (d driver) awaitConfirmation() bool {
-	status := "planned"
-	if d.savePlan {
-		status = "planned_and_saved"
-	} else if d.estimatesCost() {
-		status = "cost_estimated"
+// approve ends a run that has nothing to apply, and holds any other until it may.
+func (d driver) approve() bool {
+	status, ok := d.review()
+	if !ok || !d.pass(d.Script.AfterPlan...) {
+		return false
 	}
+	if !d.appliesPlan() {
+		d.timestamps.mark(status)
+		return d.end(StatusPlannedAndFinished)
+	}
+	if d.savePlan {
+		d.timestamps.mark(status)
+		status = "planned_and_saved"
+	}
+	return d.awaitConfirmation(status)
+}
+
+func (d driver) awaitConfirmation(status string) bool {
 	if !d.enter(cmp.Or(d.Script.ConfirmAt, status)) {
 		return false
 	}
@@ -195,7 +199,7 @@ func (d driver) awaitConfirmation() bool {
 }
 
 func (d driver) applyPlan() bool {
-	if !d.pass(d.Script.BeforeApply...) || !d.startPhase(d.apply, "apply_queued", "applying") {
+	if !d.complete(PreApply) || !d.pass(d.Script.BeforeApply...) || !d.startPhase(d.apply, "apply_queued", "applying") {
 		return false
 	}
 	if d.Workspace.EffectiveExecution().Mode != d.execution.Mode {
@@ -213,9 +217,9 @@ func (d driver) applyPlan() bool {
 	if d.s.Quirks.StateProcessedBeforeApplied && d.state != nil {
 		d.s.processState(d.state)
 	}
-	return d.pass(d.Script.AfterApply...)
+	return d.complete(PostApply) && d.pass(d.Script.AfterApply...)
 }
 
 func needsOverride(status string) bool {
-	return status == "policy_override" || status == "tf_policy_override" || strings.HasSuffix(status, AwaitingDecision)
+	return status == StatusPolicyOverride || status == "tf_policy_override" || strings.HasSuffix(status, AwaitingDecision)
 }

@@ -13,13 +13,14 @@ import (
 //	ConfirmAt, confirmed, BeforeApply..., apply_queued, applying, AfterApply..., applied
 //
 // A plan-only run, or one without changes, ends as planned_and_finished after AfterPlan.
+// The run tasks and policy sets of the workspace apply too, each ahead of the list at its point.
 // The zero value is a successful run that adds one resource.
 type RunScript struct {
 	// These lists take any status, known or not. The run is never confirmable in them, and a final status ends it.
 	// At policy_override, tf_policy_override and any status that ends in _awaiting_decision
 	// it waits for the override of its policy check or task stage, or to be discarded.
 	BeforePlan, AfterPlan, BeforeApply, AfterApply []string
-	// ConfirmAt is the status in which the run waits for confirmation, "planned" by default.
+	// ConfirmAt is the status in which the run waits for confirmation, by default the one that its checks lead to.
 	ConfirmAt string
 	// Hold keeps the run in a status until the channel is closed or the run is canceled.
 	// A run held at ConfirmAt is not confirmable until it is released.

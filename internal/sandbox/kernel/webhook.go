@@ -6,8 +6,10 @@ import (
 	"crypto/sha512"
 	"encoding/hex"
 	"io"
+	"maps"
 	"net"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
@@ -24,6 +26,14 @@ var webhookClient = &http.Client{
 type Webhook struct {
 	URL, SignatureHeader, Secret string
 	Body                         []byte
+	// Header adds to the headers that every delivery has.
+	Header http.Header
+}
+
+// OnLoopback reports whether Deliver would really call the URL.
+func (hook Webhook) OnLoopback() bool {
+	address, err := url.Parse(hook.URL)
+	return err == nil && LoopbackIP(address.Hostname()) != nil
 }
 
 // Deliver posts to a loopback URL and returns the status, or zero if there was no answer.
@@ -33,9 +43,10 @@ func (k *Kernel) Deliver(hook Webhook) int {
 	if err != nil {
 		return 0
 	}
-	if LoopbackIP(request.URL.Hostname()) == nil {
+	if !hook.OnLoopback() {
 		return http.StatusOK
 	}
+	maps.Copy(request.Header, hook.Header)
 	request.Header.Set("Content-Type", jsonapi.PlainJSON)
 	if hook.Secret != "" {
 		signature := hmac.New(sha512.New, []byte(hook.Secret))

@@ -1,10 +1,12 @@
-// Package gate serves the task stages, policy checks and policy evaluations that stop a run.
+// Package gate checks runs: it calls their tasks, has their policies evaluated, and serves the results and the overrides.
 package gate
 
 import (
+	"context"
 	"encoding/json"
-	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
@@ -13,141 +15,155 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
+// The resource types.
 const (
-	taskStages   = "task-stages"
-	policyChecks = "policy-checks"
+	taskStages        = "task-stages"
+	taskResults       = "task-results"
+	taskOutcomes      = "task-result-outcomes"
+	policyChecks      = "policy-checks"
+	policyEvaluations = "policy-evaluations"
+	setOutcomes       = "policy-set-outcomes"
 )
 
-// gate is a failed policy check or task stage that a scripted run has met.
-type gate struct {
-	kernel.Record
-	kind, stage string
-	run         *core.Run
-	overridden  bool
-}
-
-func (g *gate) Scope() rights.Scope { return g.run.Scope() }
-
-func (s *gates) addGate(r *core.Run, status string) *gate {
-	g := &gate{Record: kernel.NewRecord("ts"), kind: taskStages, stage: "post_plan", run: r}
-	switch status {
-	case "policy_override", core.StatusPolicySoftFailed:
-		g.Record, g.kind = kernel.NewRecord("polchk"), policyChecks
-	}
-	if stage, ok := strings.CutSuffix(status, core.AwaitingDecision); ok {
-		g.stage = stage
-	}
-	s.table.Add(g)
-	return g
-}
-
-func (s *gates) gatesOf(r *core.Run, kind string) []*gate {
-	return lists.Filter(s.onRun.Of(r), func(g *gate) bool { return g.kind == kind })
-}
-
-func (g *gate) overridable() bool { return !g.overridden && !g.run.Final() && g.run.StopAs == "" }
-
-func (g *gate) resultID() string { return "taskrs" + g.ID[len("ts"):] }
+// The statuses of stages, results, evaluations and checks.
+const (
+	pending          = "pending"
+	queued           = "queued"
+	running          = "running"
+	passed           = "passed"
+	failed           = "failed"
+	errored          = "errored"
+	canceled         = "canceled"
+	unreachable      = "unreachable"
+	overridden       = "overridden"
+	awaitingOverride = "awaiting_override"
+	softFailed       = "soft_failed"
+	hardFailed       = "hard_failed"
+)
 
 type gates struct {
 	*core.Service
-	table kernel.Table[gate]
-	onRun *kernel.Index[*core.Run, gate]
+	stages       kernel.Table[stage]
+	results      kernel.Table[taskResult]
+	taskOutcomes kernel.Table[taskOutcome]
+	evaluations  kernel.Table[evaluation]
+	setOutcomes  kernel.Table[setOutcome]
+	checks       kernel.Table[policyCheck]
+
+	stagesOf       *kernel.Index[*core.Run, stage]
+	resultsOf      *kernel.Index[*stage, taskResult]
+	taskOutcomesOf *kernel.Index[*taskResult, taskOutcome]
+	evaluationsOf  *kernel.Index[*stage, evaluation]
+	setOutcomesOf  *kernel.Index[*evaluation, setOutcome]
+	checksOf       *kernel.Index[*core.Run, policyCheck]
 }
 
-// Register adds the policy checks and task stages that stop scripted runs.
+// Register adds task stages and policy checks, and what lies in them.
 func Register(base *core.Service) {
 	s := &gates{Service: base}
-	s.onRun = kernel.Children(&s.Runs, &s.table, func(g *gate) *core.Run { return g.run })
-	s.ProvideGates(func(r *core.Run, status string) func() bool {
-		g := s.addGate(r, status)
-		return func() bool { return g.overridden }
-	})
-	s.IncludeWithRun("task_stages", func(r *core.Run) []jsonapi.Resource { return lists.Map(s.gatesOf(r, taskStages), renderGate) })
+	s.registerStages()
+	s.registerResults()
+	s.registerTaskOutcomes()
+	s.registerEvaluations()
+	s.registerPolicyChecks()
+
+	s.Runs.OnAdd(s.prepare)
+	s.ProvideChecks(s.checkAt)
+	s.ProvideGates(s.openGate)
+	s.IncludeWithRun("task_stages", func(r *core.Run) []jsonapi.Resource { return lists.Map(s.stagesOf.Of(r), s.renderStage) })
 	s.Runs.OnLink(func(r *core.Run, rels jsonapi.Relationships) {
 		if !s.Dialect.SparseRuns {
-			rels[taskStages] = jsonapi.ToMany(taskStages, s.gatesOf(r, taskStages))
-			rels[policyChecks] = jsonapi.ToMany(policyChecks, s.gatesOf(r, policyChecks))
+			rels[taskStages] = jsonapi.ToMany(taskStages, s.stagesOf.Of(r))
+			rels[policyChecks] = jsonapi.ToMany(policyChecks, s.checksOf.Of(r))
 		}
 	})
-
-	ofKind := func(kind string) kernel.Finder[gate] {
-		return func(c *kernel.Call) *gate {
-			if g := s.table.Get(c.PathValue("id")); g != nil && g.kind == kind {
-				return g
-			}
-			return nil
-		}
-	}
-	for _, kind := range []string{taskStages, policyChecks} {
-		s.Route("GET runs/{id}/"+kind, rights.ReadRuns,
-			kernel.With(kernel.ByID(&s.Runs), func(c *kernel.Call, r *core.Run) (*jsonapi.Reply, error) {
-				return kernel.Paged(c, s.gatesOf(r, kind), renderGate)
-			}))
-		s.Route("GET "+kind+"/{id}", rights.ReadRuns, kernel.With(ofKind(kind), readGate))
-		s.Route("POST "+kind+"/{id}/actions/override", rights.OverridePolicies, kernel.With(ofKind(kind), overrideGate))
-	}
-	s.policyEvaluationRoutes(ofKind(taskStages))
-	s.Route("GET policy-checks/{id}/output", rights.ReadRuns,
-		kernel.With(ofKind(policyChecks), func(*kernel.Call, *gate) (*jsonapi.Reply, error) {
-			return jsonapi.RawReply(http.StatusOK, jsonapi.OctetStream,
-				[]byte("Sentinel Result: false\n\nOne soft-mandatory policy failed.\n")), nil
-		}))
 }
 
-func readGate(c *kernel.Call, g *gate) (*jsonapi.Reply, error) {
-	wanted, err := c.Includes("task_results", "policy_evaluations", "run", "run.workspace")
-	if !wanted["task_results"] || g.kind != taskStages || g.evaluatesPolicy() {
-		return jsonapi.One(renderGate(g)), err
+// prepare gives a new run its checks. Tasks and sets that are attached later do not apply to it.
+func (s *gates) prepare(r *core.Run) {
+	tasks, sets := s.TasksOf(r.Workspace), s.PolicySetsOf(r)
+	for _, name := range core.TaskStages {
+		called := lists.Filter(tasks, func(t core.Task) bool { return slices.Contains(t.Stages, name) })
+		evaluated := lists.Filter(sets, func(set core.PolicySet) bool { return set.OnAgent && name == core.PostPlan })
+		if len(called)+len(evaluated) == 0 {
+			continue
+		}
+		st := s.addStage(r, name)
+		for _, task := range called {
+			s.addResult(st, task)
+		}
+		s.addEvaluations(st, evaluated)
 	}
-	return jsonapi.One(renderGate(g), jsonapi.Resource{ID: g.resultID(), Type: "task-results", Attributes: jsonapi.Encode(map[string]string{
-		"status": "failed", "message": "The task failed.", "task-name": "scripted-task", "workspace-task-enforcement-level": "mandatory",
-	})}), err
+	if checked := lists.Filter(sets, func(set core.PolicySet) bool { return !set.OnAgent }); len(checked) > 0 {
+		s.addPolicyCheck(r, checked)
+	}
 }
 
-func overrideGate(_ *kernel.Call, g *gate) (*jsonapi.Reply, error) {
-	if !g.overridable() {
-		return nil, core.TransitionNotAllowed()
+func (s *gates) checkAt(r *core.Run, point string) core.Check {
+	if st := lists.First(s.stagesOf.Of(r), func(st *stage) bool { return st.name == point && !st.scripted }); st != nil {
+		return func(ctx context.Context) core.Verdict { return s.performStage(ctx, st) }
 	}
-	g.overridden = true
-	g.run.Wake()
-	return jsonapi.One(renderGate(g)), nil
+	if check := lists.First(s.checksOf.Of(r), func(c *policyCheck) bool { return !c.scripted }); check != nil && point == core.PolicyCheck {
+		return check.perform
+	}
+	return nil
 }
 
-var gatePermissions = kernel.NewPermissions(map[string]rights.Set{
-	"override": rights.OverridePolicies, "override-policy": rights.OverridePolicies, "override-tasks": rights.OverridePolicies,
-})
+// step is what every part of a run's checks has.
+type step struct {
+	kernel.Record
+	run        *core.Run
+	status     string
+	updatedAt  jsonapi.Timestamp
+	timestamps map[string]string
+}
 
-func renderGate(g *gate) jsonapi.Resource {
-	attributes := struct {
-		Status      string          `json:"status"`
-		Stage       string          `json:"stage,omitempty"`
-		Scope       string          `json:"scope,omitempty"`
-		Result      json.RawMessage `json:"result,omitempty"`
-		Actions     map[string]bool `json:"actions"`
-		Permissions json.RawMessage `json:"permissions"`
-	}{Actions: map[string]bool{"is-overridable": g.overridable()}, Permissions: gatePermissions.Render(rights.All)}
-	rels := jsonapi.Relationships{"run": jsonapi.ToOne("runs", g.run.ID)}
-	if g.kind == policyChecks {
-		attributes.Status, attributes.Scope = "soft_failed", "organization"
-		attributes.Result = json.RawMessage(
-			`{"result":false,"passed":0,"total-failed":1,"hard-failed":0,"soft-failed":1,"advisory-failed":0}`)
-		if g.overridden {
-			attributes.Status = "overridden"
-		}
-	} else {
-		attributes.Status, attributes.Stage = "awaiting_override", g.stage
-		results, evaluations := []kernel.Record{{ID: g.resultID()}}, []kernel.Record{}
-		if g.evaluatesPolicy() {
-			results, evaluations = nil, []kernel.Record{{ID: g.evaluationID()}}
-		}
-		rels["task-results"] = jsonapi.ToMany("task-results", results)
-		rels[policyEvaluations] = jsonapi.ToMany(policyEvaluations, evaluations)
-		if g.overridden {
-			attributes.Status = "passed"
-		} else if g.run.Final() {
-			attributes.Status = "failed"
+func newStep(prefix string, r *core.Run) step {
+	return step{Record: kernel.NewRecord(prefix), run: r, status: pending, updatedAt: jsonapi.Now(), timestamps: map[string]string{}}
+}
+
+func (p *step) Scope() rights.Scope { return p.run.Scope() }
+
+func (p *step) setStatus(status string) {
+	p.status, p.updatedAt = status, jsonapi.Now()
+	p.timestamps[strings.ReplaceAll(status, "_", "-")+"-at"] = time.Now().UTC().Format("2006-01-02T15:04:05+00:00")
+}
+
+// shownStatus accounts for a run that ended before the step did.
+func (p *step) shownStatus() string {
+	if p.run.Final() {
+		switch p.status {
+		case pending:
+			return unreachable
+		case queued, running:
+			return canceled
+		case awaitingOverride:
+			return failed
 		}
 	}
-	return jsonapi.Resource{ID: g.ID, Type: g.kind, Attributes: jsonapi.Encode(attributes), Relationships: rels}
+	return p.status
+}
+
+func (p *step) overridable() bool {
+	return (p.status == awaitingOverride || p.status == softFailed) && !p.run.Final() && p.run.StopAs == ""
+}
+
+type stepAttributes struct {
+	Status     string            `json:"status"`
+	Timestamps map[string]string `json:"status-timestamps"`
+	CreatedAt  jsonapi.Timestamp `json:"created-at"`
+	UpdatedAt  jsonapi.Timestamp `json:"updated-at"`
+}
+
+func (p *step) attributes() stepAttributes {
+	return stepAttributes{p.shownStatus(), p.timestamps, p.CreatedAt, p.updatedAt}
+}
+
+type overrideAttributes struct {
+	Actions     map[string]bool `json:"actions"`
+	Permissions json.RawMessage `json:"permissions"`
+}
+
+func (s *gates) describeOverride(p *step, permissions *kernel.Permissions) overrideAttributes {
+	return overrideAttributes{map[string]bool{"is-overridable": p.overridable()}, s.RenderPermissions(permissions, p)}
 }

@@ -2,13 +2,14 @@ package runtask
 
 import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
-// workspaceTask is stored and validated, but runs do not call it.
+// workspaceTask attaches a task to a workspace.
 type workspaceTask struct {
 	kernel.Record
 	task        *runTask
@@ -25,25 +26,14 @@ type workspaceTaskInput struct {
 	Stages      jsonapi.Field[[]string] `json:"stages"`
 }
 
-type workspaceTasks struct {
-	*core.Service
-	tasks       *kernel.Table[runTask]
-	table       kernel.Table[workspaceTask]
-	onWorkspace *kernel.Index[*core.Workspace, workspaceTask]
-}
-
-func registerWorkspaceTasks(base *core.Service, tasks *kernel.Table[runTask]) {
-	s := &workspaceTasks{Service: base, tasks: tasks}
-	s.onWorkspace = kernel.Children(&s.Workspaces, &s.table, func(t *workspaceTask) *core.Workspace { return t.workspace })
-	ofTask := kernel.Children(tasks, &s.table, func(t *workspaceTask) *runTask { return t.task })
-	tasks.VetoDelete(func(task *runTask) error {
-		if len(ofTask.Of(task)) > 0 {
+func (s *runTasks) registerAttachments() {
+	s.onWorkspace = kernel.Children(&s.Workspaces, &s.attachments, func(t *workspaceTask) *core.Workspace { return t.workspace })
+	s.ofTask = kernel.Children(&s.tasks, &s.attachments, func(t *workspaceTask) *runTask { return t.task })
+	s.tasks.VetoDelete(func(task *runTask) error {
+		if len(s.ofTask.Of(task)) > 0 {
 			return jsonapi.Unprocessable("A run task cannot be deleted while it is attached to a workspace")
 		}
 		return nil
-	})
-	tasks.OnLink(func(task *runTask, rels jsonapi.Relationships) {
-		rels["workspace-tasks"] = jsonapi.ToMany("workspace-tasks", ofTask.Of(task))
 	})
 
 	findAttached := func(c *kernel.Call) *workspaceTask {
@@ -66,26 +56,26 @@ func registerWorkspaceTasks(base *core.Service, tasks *kernel.Table[runTask]) {
 			}
 			return jsonapi.One(s.renderWorkspaceTask(t)), err
 		}))
-	s.Route("DELETE workspaces/{id}/tasks/{task}", rights.AttachRunTasks, kernel.With(findAttached, s.table.ServeDelete))
+	s.Route("DELETE workspaces/{id}/tasks/{task}", rights.AttachRunTasks, kernel.With(findAttached, s.attachments.ServeDelete))
 }
 
-func (s *workspaceTasks) attachRunTask(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
+func (s *runTasks) attachRunTask(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
 	data, err := kernel.DecodeOne[workspaceTaskInput](c, "workspace-tasks")
-	task, taskErr := kernel.LinkedObject(data.Related, "task", "tasks", s.tasks)
-	t := &workspaceTask{Record: kernel.NewRecord("wstask"), task: task, workspace: w, stages: []string{"post_plan"}}
+	task, taskErr := kernel.LinkedObject(data.Related, "task", "tasks", &s.tasks)
+	t := &workspaceTask{Record: kernel.NewRecord("wstask"), task: task, workspace: w, stages: []string{core.PostPlan}}
 	switch err = jsonapi.FirstError(err, taskErr, s.changeAttachment(t, data.Attributes)); {
 	case err != nil:
 		return nil, err
 	case task.Org != w.Org:
 		return nil, jsonapi.ErrNotFound
-	case lists.First(s.onWorkspace.Of(w), func(o *workspaceTask) bool { return o.task == task }) != nil:
+	case s.attachment(w, task) != nil:
 		return nil, jsonapi.Taken("task")
 	}
-	s.table.Add(t)
+	s.attachments.Add(t)
 	return jsonapi.Created(s.renderWorkspaceTask(t)), nil
 }
 
-func (s *workspaceTasks) changeAttachment(t *workspaceTask, in workspaceTaskInput) error {
+func (s *runTasks) changeAttachment(t *workspaceTask, in workspaceTaskInput) error {
 	next := *t
 	in.Enforcement.Update(&next.enforcement)
 	if in.Stage.Value != "" {
@@ -94,21 +84,26 @@ func (s *workspaceTasks) changeAttachment(t *workspaceTask, in workspaceTaskInpu
 	if !s.Quirks.SingleRunTaskStage {
 		in.Stages.Update(&next.stages)
 	}
-	if len(next.stages) == 0 {
-		return jsonapi.Invalid("stages", "Stages can't be blank")
-	}
-	errs := lists.Map(next.stages, func(stage string) error {
-		return jsonapi.CheckOneOf("stages", stage, "pre_plan", "post_plan", "pre_apply", "post_apply")
-	})
-	if err := jsonapi.FirstError(append(errs,
-		jsonapi.CheckOneOf("enforcement-level", next.enforcement, "advisory", "mandatory"))...); err != nil {
+	if err := checkEnforcement(next.stages, next.enforcement); err != nil {
 		return err
 	}
 	*t = next
 	return nil
 }
 
-func (s *workspaceTasks) renderWorkspaceTask(t *workspaceTask) jsonapi.Resource {
+func checkEnforcement(stages []string, level string) error {
+	if len(stages) == 0 {
+		return jsonapi.Invalid("stages", "Stages can't be blank")
+	}
+	errs := lists.Map(stages, func(stage string) error { return jsonapi.CheckOneOf("stages", stage, core.TaskStages...) })
+	return jsonapi.FirstError(append(errs, jsonapi.CheckOneOf("enforcement-level", level, engine.Advisory, engine.Mandatory))...)
+}
+
+func (s *runTasks) attachment(w *core.Workspace, task *runTask) *workspaceTask {
+	return lists.First(s.onWorkspace.Of(w), func(t *workspaceTask) bool { return t.task == task })
+}
+
+func (s *runTasks) renderWorkspaceTask(t *workspaceTask) jsonapi.Resource {
 	stages := t.stages
 	if s.Quirks.SingleRunTaskStage {
 		stages = nil
