@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 const (
@@ -88,4 +90,21 @@ func unpack(archive []byte, root *os.Root) error {
 		}
 		return nil
 	})
+}
+
+// Pack makes a tar.gz of files, given by path.
+func Pack(files map[string]string) ([]byte, error) {
+	var archive bytes.Buffer
+	zipped := gzip.NewWriter(&archive)
+	entries := tar.NewWriter(zipped)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := entries.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(files[name]))}); err != nil {
+			return nil, err
+		}
+		if _, err := io.WriteString(entries, files[name]); err != nil {
+			return nil, err
+		}
+	}
+	err := errors.Join(entries.Close(), zipped.Close())
+	return archive.Bytes(), err
 }
