@@ -1,6 +1,8 @@
 package core
 
 import (
+	"time"
+
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 )
@@ -20,6 +22,8 @@ func (s *Service) Audit(org *Organization, resourceType, id, action string) {
 		return
 	}
 	e := &AuditEvent{Record: kernel.NewRecord("event"), Owned: Owned{Org: org}, ResourceType: resourceType, ResourceID: id, Action: action}
+	// The service stamps events to the second.
+	e.CreatedAt = jsonapi.Timestamp(time.Now().Truncate(time.Second))
 	if caller := s.Viewer(); caller != nil {
 		e.Actor = caller.User
 	}
