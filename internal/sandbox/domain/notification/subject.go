@@ -1,6 +1,7 @@
 package notification
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
@@ -14,6 +15,8 @@ var (
 	workspaceTriggers = strings.Fields(`run:created run:planning run:needs_attention run:applying run:completed run:errored
 		assessment:drifted assessment:check_failure assessment:failed workspace:auto_destroy_reminder workspace:auto_destroy_run_results`)
 	teamTriggers = []string{"change_request:created"}
+	// The documentation gives a project only a workspace's triggers, but hashicorp/tfe's tests also set a team's.
+	projectTriggers = slices.Concat(workspaceTriggers, teamTriggers)
 )
 
 // subject is the workspace, project or team whose events a configuration sends.
@@ -35,7 +38,7 @@ func (s *notifications) workspaceSubject(w *core.Workspace) subject {
 
 func (s *notifications) projectSubject(p *core.Project) subject {
 	return subject{
-		kind: "project", id: p.ID, org: p.Org, triggers: workspaceTriggers, exists: func() bool { return s.Projects.Has(p) },
+		kind: "project", id: p.ID, org: p.Org, triggers: projectTriggers, exists: func() bool { return s.Projects.Has(p) },
 		authorize: func(c *kernel.Call) error { return c.Demand(rights.UpdateProject, p) },
 	}
 }
