@@ -74,7 +74,7 @@ func (w *world) mayBeRefused(s step) bool {
 // apply carries out an apply step, and makes the checks that hold however it ends.
 func (w *world) apply(s step) (result acctest.Result, struck bool) {
 	w.env.Sandbox.ScriptAllRuns(sandbox.RunScript{FailApply: s.RunsFail, WritesStateOnFailure: true})
-	w.cli.Write(w.locals + w.config.hcl())
+	w.cli.Write(w.locals() + w.config.hcl())
 	var args []string
 	if s.Replace != "" && w.config.has(s.Replace) {
 		args = []string{"-replace=" + w.config.address(s.Replace)}

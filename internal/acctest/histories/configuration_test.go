@@ -15,6 +15,7 @@ type form struct {
 }
 
 type configuration struct {
+	area      string
 	forms     map[string]form
 	moves     []string
 	secondRun bool
@@ -37,7 +38,7 @@ func (c configuration) restored() configuration {
 
 // has reports whether a block is written. Removing one takes along those that refer to it.
 func (c configuration) has(name string) bool {
-	if c.forms[name].removed || name == "second_run" && !c.secondRun {
+	if blockNamed(name).area != c.area || c.forms[name].removed || name == "second_run" && !c.secondRun {
 		return false
 	}
 	return !slices.ContainsFunc(blocks, func(other block) bool { return blockNamed(name).refersTo(other.name) && !c.has(other.name) })

@@ -7,13 +7,9 @@ import (
 )
 
 // anyHistory is a first apply, then rounds of changes that each end in an apply.
-var anyHistory = rapid.Custom(func(t *rapid.T) []step {
-	d := dice{t}
-	// Faults that take several steps need them to meet at one block, so most steps stay with a few that belong together.
-	theme := oneOf(d,
-		[]string{"run"}, []string{"run", "second_run"}, []string{"module"}, []string{"module", "stack"},
-		[]string{"run", "teardown"}, []string{"run", "variable", "set_variable", "code"}, []string{"app", "stack", "project"},
-		[]string{"grant", "notification", "trigger"}, []string{"set", "set_variable", "attachment"}, []string{"pool", "token"})
+func (a *area) anyHistory(t *rapid.T) []step {
+	d := dice{t, a}
+	theme := oneOf(d, a.themes...)
 
 	var steps []step
 	if slices.Contains(theme, "second_run") || d.oneIn(5) {
@@ -22,8 +18,7 @@ var anyHistory = rapid.Custom(func(t *rapid.T) []step {
 	if d.oneIn(3) {
 		steps = append(steps, step{Do: flipLifecycle, Block: oneOf(d, theme...)})
 	}
-	const writesOfFirstApply = 21
-	steps = append(steps, oneOf(d, step{Do: apply}, step{Do: apply}, step{Do: apply}, d.anyApply(theme, "", writesOfFirstApply)))
+	steps = append(steps, oneOf(d, step{Do: apply}, step{Do: apply}, step{Do: apply}, d.anyApply(theme, "", a.writes)))
 	for range 1 + d.below(3) {
 		changes, replace := oneOf(d, 0, 1, 1, 1, 2, 2), ""
 		for range changes {
@@ -35,7 +30,7 @@ var anyHistory = rapid.Custom(func(t *rapid.T) []step {
 		// Most changes take few writes, but a workspace's takes along all that is in it.
 		writes := oneOf(d, 1, 1, 2, 3, 5)
 		if slices.Contains(theme, "app") && d.oneIn(2) {
-			writes = writesOfFirstApply
+			writes = a.writes
 		}
 		steps = append(steps, d.anyApply(theme, replace, writes))
 		if d.oneIn(3) {
@@ -46,26 +41,29 @@ var anyHistory = rapid.Custom(func(t *rapid.T) []step {
 		steps = append(steps, d.anyChange(theme))
 	}
 	return steps
-})
+}
 
 func (d dice) anyChange(theme []string) step {
 	do := oneOf(d, edit, edit, edit, edit, changeKey, changeKey, changeLabel, changeLabel, move, flipLifecycle, remove, remove,
 		editOutside, deleteOutside, destroyOutside)
-	return step{Do: do, Block: d.anyBlock(theme, func(b block) bool {
+	name := d.anyBlock(theme, func(b block) bool {
 		switch do {
 		case edit:
 			return b.editable()
 		case editOutside:
 			return objects[b.name].field != ""
 		case deleteOutside:
-			// The server refuses to delete a project that holds workspaces.
-			return objects[b.name].list != "" && b.name != "project"
+			return objects[b.name].list != "" && !objects[b.name].undeletable
 		case destroyOutside:
 			return slices.Contains(workspaces, b.name)
 		default:
 			return true
 		}
-	})}
+	})
+	if name == "" {
+		return step{Do: changeKey, Block: oneOf(d, theme...)}
+	}
+	return step{Do: do, Block: name}
 }
 
 func (d dice) anyApply(theme []string, replace string, writes int) step {
@@ -86,7 +84,7 @@ func (d dice) anyApply(theme []string, replace string, writes int) step {
 
 func (d dice) anyBlock(theme []string, suits func(block) bool) string {
 	var all, themed []string
-	for _, b := range blocks {
+	for _, b := range d.area.blocks {
 		if !suits(b) {
 			continue
 		}
@@ -95,6 +93,9 @@ func (d dice) anyBlock(theme []string, suits func(block) bool) string {
 			themed = append(themed, b.name)
 		}
 	}
+	if len(all) == 0 {
+		return ""
+	}
 	if len(themed) == 0 || d.oneIn(5) {
 		return oneOf(d, all...)
 	}
@@ -102,7 +103,10 @@ func (d dice) anyBlock(theme []string, suits func(block) bool) string {
 }
 
 // dice draws evenly, where rapid's integers favour the ends of their range.
-type dice struct{ t *rapid.T }
+type dice struct {
+	t    *rapid.T
+	area *area
+}
 
 func (d dice) below(limit int) (n int) {
 	for range 12 {

@@ -8,22 +8,29 @@ import (
 	"sync"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest/property"
 )
 
 func TestHistories(t *testing.T) {
 	t.Parallel()
-	ran := &tally{counts: map[string]int{}}
-	property.Test[step]{
-		Seed: "1", Cases: property.Count(t, "HCPTF_HISTORIES", 12), Steps: anyHistory, Simpler: step.simpler,
-		Check: func(t acctest.T, steps []step) { check(t, ran, steps) },
-	}.Run(t)
-	t.Logf("what ran, any shrinking included:\n%s", ran)
+	for _, a := range areas {
+		t.Run(a.name, func(t *testing.T) {
+			t.Parallel()
+			ran := &tally{counts: map[string]int{}}
+			property.Test[step]{
+				Seed: "1", Cases: property.Count(t, "HCPTF_HISTORIES", a.cases), Steps: rapid.Custom(a.anyHistory), Simpler: step.simpler,
+				Check: func(t acctest.T, steps []step) { check(t, a, ran, steps) },
+			}.Run(t)
+			t.Logf("what ran, any shrinking included:\n%s", ran)
+		})
+	}
 }
 
-func check(t acctest.T, ran *tally, steps []step) {
-	w := newWorld(t, ran)
+func check(t acctest.T, a *area, ran *tally, steps []step) {
+	w := newWorld(t, a, ran)
 	ran.add("histories")
 	for _, s := range steps {
 		w.take(s)

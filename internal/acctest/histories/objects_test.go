@@ -2,7 +2,6 @@ package histories
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -13,32 +12,20 @@ import (
 // object says where the server keeps what a block makes. In a path, * is the ID of the parent block's object.
 type object struct {
 	parent, list, collection string
-	// name picks the object out of a list that holds others too.
-	name string
-	// field is the attribute that shows the block's edition.
+	// name picks the object out of a list that holds others too. So does match, where a name cannot.
+	name  string
+	match func(*world, acctest.Object) bool
+	// field is the attribute that shows the block's edition. value, if set, gives it in place of "edition-N".
 	field string
+	value func(w *world, edition int) string
+	// remove, if set, deletes the object outside Terraform in place of a DELETE in its collection.
+	remove      func(*world, acctest.Object)
+	undeletable bool
+	// warnsOfTwins is for a token: a kill can leave a second one, which a warning must have named.
+	warnsOfTwins bool
 }
 
 const organization = "organizations/" + sandbox.Organization
-
-var objects = map[string]object{
-	"project": {list: organization + "/projects", collection: "projects", name: "platform", field: "description"},
-	"app":     {list: organization + "/workspaces", collection: "workspaces", name: "app", field: "description"},
-	"stack":   {list: organization + "/workspaces", collection: "workspaces", name: "stack", field: "description"},
-	"set":     {list: organization + "/varsets", collection: "varsets", field: "description"},
-	"pool":    {list: organization + "/agent-pools", collection: "agent-pools"},
-
-	"variable":     {parent: "app", list: "workspaces/*/vars", collection: "workspaces/*/vars", field: "value"},
-	"set_variable": {parent: "set", list: "varsets/*/relationships/vars", collection: "varsets/*/relationships/vars", field: "value"},
-	"attachment":   {parent: "app", list: "workspaces/*/varsets"},
-	"token":        {parent: "pool", list: "agent-pools/*/authentication-tokens", collection: "authentication-tokens"},
-
-	"grant":   {parent: "app", list: "team-workspaces?filter[workspace][id]=*", collection: "team-workspaces", field: "access"},
-	"trigger": {parent: "app", list: "workspaces/*/run-triggers?filter[run-trigger][type]=inbound", collection: "run-triggers"},
-	"notification": {
-		parent: "app", list: "workspaces/*/notification-configurations", collection: "notification-configurations", field: "url",
-	},
-}
 
 // find lists what the server holds for a block: more than one object if it was doubled.
 func (w *world) find(name string) []acctest.Object {
@@ -48,11 +35,14 @@ func (w *world) find(name string) []acctest.Object {
 		return nil
 	}
 	return slices.DeleteFunc(w.env.API.List(path), func(item acctest.Object) bool {
-		return o.name != "" && item.Text("attributes.name") != o.name
+		return o.name != "" && item.Text("attributes.name") != o.name || o.match != nil && !o.match(w, item)
 	})
 }
 
 func (w *world) beneathParent(o object, path string) (string, bool) {
+	for name, value := range w.given {
+		path = strings.ReplaceAll(path, "{"+name+"}", value)
+	}
 	if o.parent == "" {
 		return path, true
 	}
@@ -69,14 +59,10 @@ func (w *world) idOf(name string) string {
 }
 
 func (w *world) fieldValue(name string, n int) string {
-	switch name {
-	case "grant":
-		return accessLevels[n%len(accessLevels)]
-	case "notification":
-		return w.receiver + "/" + edition(n)
-	default:
-		return edition(n)
+	if value := objects[name].value; value != nil {
+		return value(w, n)
 	}
+	return edition(n)
 }
 
 func (w *world) editOutside(name string) {
@@ -94,8 +80,8 @@ func (w *world) deleteOutside(name string) {
 	o := objects[name]
 	collection, _ := w.beneathParent(o, o.collection)
 	for _, item := range w.find(name) {
-		if name == "attachment" {
-			w.env.API.Relate(http.MethodDelete, "varsets/"+item.ID()+"/relationships/workspaces", "workspaces", w.idOf("app"))
+		if o.remove != nil {
+			o.remove(w, item)
 		} else {
 			w.env.API.Delete(collection + "/" + item.ID())
 		}
@@ -109,7 +95,7 @@ func (w *world) objectDifferences() (differences []string) {
 	state := w.cli.State()
 	for _, b := range blocks {
 		o, isObject := objects[b.name]
-		if !isObject {
+		if !isObject || b.area != w.config.area {
 			continue
 		}
 		differ := func(format string, args ...any) {
@@ -117,7 +103,7 @@ func (w *world) objectDifferences() (differences []string) {
 		}
 		stored := state[w.config.address(b.name)].ID()
 		found := slices.DeleteFunc(w.find(b.name), func(item acctest.Object) bool {
-			return b.name == "token" && item.ID() != stored && strings.Contains(w.warnings, item.ID())
+			return o.warnsOfTwins && item.ID() != stored && strings.Contains(w.warnings, item.ID())
 		})
 		switch want := w.fieldValue(b.name, w.config.forms[b.name].edition); {
 		case !w.config.has(b.name):

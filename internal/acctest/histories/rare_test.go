@@ -18,6 +18,6 @@ func TestRareHistories(t *testing.T) {
 			{Do: apply, Replace: "module", Fault: fault{Mishap: kill, At: anyWrite, Skip: 4}},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { check(t, &tally{counts: map[string]int{}}, steps) })
+		t.Run(name, func(t *testing.T) { check(t, workspaceArea, &tally{counts: map[string]int{}}, steps) })
 	}
 }

@@ -11,11 +11,11 @@ import (
 
 // world is one history's server and working directory, and what the model knows of them.
 type world struct {
-	t                acctest.T
-	env              *acctest.Env
-	cli              *acctest.CLI
-	tally            *tally
-	locals, receiver string
+	t     acctest.T
+	env   *acctest.Env
+	cli   *acctest.CLI
+	tally *tally
+	given map[string]string
 
 	config configuration
 	// undo holds the configurations that revert goes back to.
@@ -34,16 +34,21 @@ type world struct {
 	warnings string
 }
 
-func newWorld(t acctest.T, tally *tally) *world {
+func newWorld(t acctest.T, a *area, tally *tally) *world {
 	env := acctest.NewSandbox(t, func(options *sandbox.Options) { options.Record, options.ProcessingDelay = false, 2*time.Millisecond })
 	env.ProviderArguments = "adopt_existing = true"
-	w := &world{
-		t: t, env: env, cli: env.ProcessCLI(), tally: tally, receiver: env.Receiver(nil), config: configuration{forms: map[string]form{}},
+	return &world{
+		t: t, env: env, cli: env.ProcessCLI(), tally: tally, given: a.given(env), config: configuration{area: a.name, forms: map[string]form{}},
 		workspaceIDs: map[string]string{}, runs: map[string]*run{}, applied: map[string][]*run{}, mayRepeat: map[string]bool{},
 	}
-	w.locals = fmt.Sprintf("locals {\nteam = %q\nupstream = %q\nreceiver = %q\n}\n",
-		env.API.CreateNamed("teams", "developers"), env.API.CreateWorkspace("upstream"), w.receiver)
-	return w
+}
+
+func (w *world) locals() string {
+	text := "locals {\n"
+	for name, value := range w.given {
+		text += fmt.Sprintf("%s = %q\n", name, value)
+	}
+	return text + "}\n"
 }
 
 func (w *world) must(err error) {
