@@ -16,7 +16,9 @@ import (
 // API looks at the server, and changes it behind the provider's back, over plain HTTP.
 // Paths are relative to /api/v2, and any failure ends the test.
 type API struct {
-	env    *Env
+	env *Env
+	// token stays the first one, whichever a test then gives to the provider.
+	token  string
 	client *http.Client
 }
 
@@ -77,7 +79,7 @@ func newAPI(env *Env) *API {
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}}
 	env.T.Cleanup(transport.CloseIdleConnections)
-	return &API{env: env, client: &http.Client{Transport: transport, Timeout: time.Minute}}
+	return &API{env: env, token: env.Token, client: &http.Client{Transport: transport, Timeout: time.Minute}}
 }
 
 // Try sends a request and returns the status and the whole reply, whatever they are.
@@ -88,7 +90,7 @@ func (a *API) Try(method, path, body string) (int, Object) {
 		if err != nil {
 			a.env.T.Fatal(err)
 		}
-		req.Header.Set("Authorization", "Bearer "+a.env.Token)
+		req.Header.Set("Authorization", "Bearer "+a.token)
 		req.Header.Set("Content-Type", "application/vnd.api+json")
 		resp, err := a.client.Do(req)
 		if err != nil {

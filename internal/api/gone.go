@@ -107,7 +107,7 @@ func (c *Client) explainMissingList(ctx context.Context, err error, parent Paren
 
 // vouchFor returns why a 404 for id beneath parent cannot be trusted, or else the GoneError's UnseenID.
 func (c *Client) vouchFor(ctx context.Context, id string, parent Parent) (unseenID string, _ error) {
-	if conn := c.connected.Load(); conn != nil && conn.credential.isRunToken() {
+	if c.hasRunToken() {
 		return "", errors.New("a run's own token sees too little to tell")
 	}
 	if unseenID, known := c.gone.lookUp(parent); known {

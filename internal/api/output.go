@@ -53,7 +53,7 @@ func (ns Outputs) Current(ctx context.Context, w Workspace) ([]Output, error) {
 		return outputs, err
 	}
 	// Older servers answer an empty list instead of 503 while they process a state.
-	version, err := ns.client.StateVersions().Current(ctx, w.ID)
+	version, err := ns.client.StateVersions().Current(ctx, w)
 	if IsUnavailable(err) {
 		return nil, nil
 	} else if err != nil {

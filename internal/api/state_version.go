@@ -40,8 +40,11 @@ func (ns StateVersions) read(ctx context.Context, path string) (StateVersion, er
 
 // Current reads a workspace's newest state. The error is an ErrNotFound if there is
 // none, or if the token may not read it.
-func (ns StateVersions) Current(ctx context.Context, workspaceID string) (StateVersion, error) {
-	return ns.read(ctx, route("workspaces", workspaceID, "current-state-version"))
+func (ns StateVersions) Current(ctx context.Context, w Workspace) (StateVersion, error) {
+	if err := ns.client.CheckRight(w, ReadState); err != nil {
+		return StateVersion{}, err
+	}
+	return ns.read(ctx, route("workspaces", w.ID, "current-state-version"))
 }
 
 // List streams a workspace's states, newest first.

@@ -68,10 +68,7 @@ type WorkspaceAttributes struct {
 	AgentPoolID       string              `json:"agent-pool-id"`
 	SettingOverwrites *WorkspaceOverwrite `json:"setting-overwrites"`
 
-	Permissions struct {
-		// CanForceDelete is absent on a server without safe deletion.
-		CanForceDelete *bool `json:"can-force-delete"`
-	} `json:"permissions"`
+	Permissions WorkspacePermissions `json:"permissions"`
 }
 
 // VCSRepo is a workspace's connection to a repository.

@@ -86,8 +86,12 @@ func (ns Workspaces) checkAndDelete(ctx context.Context, organization string, w 
 // CountManagedResources counts the resource instances in the workspace's current state. It reads
 // the state itself: the server's own count lags behind, and on some servers is always zero.
 func (ns Workspaces) CountManagedResources(ctx context.Context, w Workspace) (int, error) {
-	version, err := ns.client.tfe.StateVersions.ReadCurrent(ctx, w.ID)
-	if err = cause(err); errors.Is(err, ErrNotFound) && w.CurrentStateVersionID == "" && w.ResourceCount == 0 {
+	// To a token that may not read state, a workspace need not show that it has any.
+	if err := ns.client.CheckRight(w, ReadState); err != nil && w.CurrentRunID != "" {
+		return 0, err
+	}
+	version, err := ns.client.StateVersions().Current(ctx, w)
+	if errors.Is(err, ErrNotFound) && w.CurrentStateVersionID == "" && w.ResourceCount == 0 {
 		return 0, nil
 	}
 	if err != nil {

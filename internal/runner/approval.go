@@ -103,7 +103,7 @@ func (j *job) compareCode(ctx context.Context, approval *Approval) ([]string, er
 
 // compareVariables looks before and after the run's creation, which is when the server fixes the values.
 func (j *job) compareVariables(ctx context.Context, approval *Approval) ([]string, error) {
-	now, err := readInputs(ctx, j.client, j.Workspace.ID)
+	now, err := readInputs(ctx, j.client, j.Workspace)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 func currentStateAfter(ctx context.Context, client *api.Client, result Result) (api.StateVersion, error) {
 	timing := client.Timing()
 	for started := time.Now(); ; ctx = api.Polling(ctx) {
-		version, err := client.StateVersions().Current(ctx, result.Workspace.ID)
+		version, err := client.StateVersions().Current(ctx, result.Workspace)
 		hidden := errors.Is(err, api.ErrNotFound) || errors.Is(err, api.ErrForbidden)
 		expected := result.Status == "applied" && result.HasChanges && client.Age(result.Timestamps.Latest()) < timing.Settle
 		if !expected || err != nil && !hidden {
@@ -33,7 +33,7 @@ func currentStateAfter(ctx context.Context, client *api.Client, result Result) (
 			// Flattened, so that it cannot pass for a workspace without state.
 			return version, errors.New("looking for the run's state: " + checkErr.Error())
 		case arrived && hidden:
-			return client.StateVersions().Current(ctx, result.Workspace.ID) // It may have come between the two reads.
+			return client.StateVersions().Current(ctx, result.Workspace) // It may have come between the two reads.
 		case arrived:
 			return version, nil
 		case time.Since(started) > timing.Retry:

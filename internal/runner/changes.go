@@ -79,7 +79,12 @@ func (j *job) readPlan(ctx context.Context) (Plan, error) {
 		read func() (Plan, error)
 	}{
 		{"the redacted plan", fromJSON(j.client.Phases().RedactedPlanJSON)},
-		{"the JSON plan", fromJSON(j.client.Phases().PlanJSON)},
+		{"the JSON plan", func() (Plan, error) {
+			if err := j.client.CheckRight(j.Workspace, api.Administer); err != nil {
+				return Plan{}, err
+			}
+			return fromJSON(j.client.Phases().PlanJSON)()
+		}},
 		{"the log", func() (Plan, error) { return j.planOfLog(ctx) }},
 	} {
 		plan, err := source.read()

@@ -21,20 +21,25 @@ type inputs struct {
 	variables []api.Variable
 	// whole is false where the server does not tell what variable sets add.
 	whole bool
+	// hidden means that the token is known to have no right to any.
+	hidden bool
 }
 
-func readInputs(ctx context.Context, client *api.Client, workspaceID string) (inputs, error) {
-	variables, err := client.Variables().Effective(ctx, workspaceID)
+func readInputs(ctx context.Context, client *api.Client, w api.Workspace) (inputs, error) {
+	if client.CheckRight(w, api.ReadVariables) != nil {
+		return inputs{hidden: true}, nil
+	}
+	variables, err := client.Variables().Effective(ctx, w.ID)
 	if err != nil && !api.IsUnavailable(err) {
 		return inputs{}, fmt.Errorf("reading its variables: %w", err)
 	}
-	return inputs{variables, err == nil}, nil
+	return inputs{variables: variables, whole: err == nil}, nil
 }
 
 // orOwn falls back on the workspace's own variables. It stays empty for a token that may read none.
 func (in inputs) orOwn(ctx context.Context, client *api.Client, workspaceID string) (inputs, bool, error) {
-	if in.whole {
-		return in, true, nil
+	if in.whole || in.hidden {
+		return in, in.whole, nil
 	}
 	variables, err := api.Collect(client.Variables().List(ctx, api.InWorkspace(workspaceID)))
 	if err != nil && !api.IsUnavailable(err) {

@@ -34,13 +34,16 @@ func CurrentOutputs(ctx context.Context, client *api.Client, w api.Workspace, re
 	if err != nil {
 		return Outputs{}, err
 	}
-	return decodeOutputs(ctx, client, listed, reveal, func() (api.StateVersion, error) { return client.StateVersions().Current(ctx, w.ID) })
+	return decodeOutputs(ctx, client, listed, reveal, func() (api.StateVersion, error) { return client.StateVersions().Current(ctx, w) })
 }
 
 // RunOutputs reads the outputs as a successful run left them, whatever has run since. A plan-only run has none.
 func RunOutputs(ctx context.Context, client *api.Client, result Result, reveal Reveal) (Outputs, error) {
 	if result.PlanOnly {
 		return Outputs{}, nil
+	}
+	if err := client.CheckRight(result.Workspace, api.ReadOutputs); err != nil {
+		return Outputs{}, err
 	}
 	version, err := currentStateAfter(ctx, client, result)
 	if errors.Is(err, api.ErrNotFound) || errors.Is(err, api.ErrForbidden) {

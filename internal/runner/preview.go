@@ -126,7 +126,7 @@ func (p *previewer) recordCode(ctx context.Context, last api.Run) error {
 
 func (p *previewer) recordVariables(ctx context.Context) (err error) {
 	j := p.job
-	if j.inputs, err = readInputs(ctx, j.client, j.Workspace.ID); err != nil {
+	if j.inputs, err = readInputs(ctx, j.client, j.Workspace); err != nil {
 		return err
 	}
 	visible, readable, err := j.inputs.orOwn(ctx, j.client, j.Workspace.ID)

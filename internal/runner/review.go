@@ -76,7 +76,7 @@ func (r *review) laterRuns(ctx context.Context, w api.Workspace, current api.Run
 		return []api.Run{current}, nil
 	case foreign && !current.BeganToApply():
 		// Run triggers leave many of these, and the run list allows few requests.
-		state, err := r.client.StateVersions().Current(ctx, w.ID)
+		state, err := r.client.StateVersions().Current(ctx, w)
 		if err == nil && (state.RunID == r.baseline.RunID || state.CreatedAt.Before(r.baseline.CreatedAt)) {
 			return nil, nil
 		}

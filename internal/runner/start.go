@@ -32,7 +32,7 @@ func (j *job) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if j.inputs, err = readInputs(ctx, j.client, w.ID); err != nil {
+	if j.inputs, err = readInputs(ctx, j.client, w); err != nil {
 		return err
 	}
 	j.origin = j.newOrigin()

@@ -19,7 +19,7 @@ func (j *job) stop(ctx context.Context) string {
 	defer cancel()
 	const comment = "Stopped by terraform-provider-hcptf."
 
-	var discarded, canceled bool
+	var discarded, canceled, denied bool
 	var failure error
 	for ctx.Err() == nil {
 		run, err := j.client.Runs().Get(ctx, j.ID)
@@ -39,6 +39,8 @@ func (j *job) stop(ctx context.Context) string {
 			err = j.client.Runs().Cancel(ctx, j.ID, comment)
 			canceled = err == nil
 		}
+		// The run can be read, so a 404 for an action on it is a refusal.
+		denied = run.ID != "" && api.IsUnavailable(err)
 		if err != nil && ctx.Err() == nil {
 			if failure = err; !mayHaveMovedOn(err) {
 				break
@@ -49,6 +51,10 @@ func (j *job) stop(ctx context.Context) string {
 	switch {
 	case discarded || canceled:
 		return fmt.Sprintf("The server accepted the request to stop the run, which was still %s when last seen", j.Status)
+	case denied && j.PlanOnly:
+		return fmt.Sprintf("The run is still %s, because this token may not stop it. It changes nothing, and will end by itself", j.Status)
+	case denied:
+		return fmt.Sprintf("The run is still %s, because this token may not stop it: that takes the right to apply runs", j.Status)
 	case failure != nil:
 		return fmt.Sprintf("The run is still %s, because stopping it failed: %s", j.Status, failure)
 	default:

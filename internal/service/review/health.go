@@ -104,7 +104,9 @@ func (d *healthDataSource) nameFindings(
 		err      error
 	)
 	if statusOf(result) != statusHealthy {
-		document, err = d.Client.Assessments().PlanJSON(ctx, result.ID)
+		if err = d.Client.CheckRight(w, api.Administer); err == nil {
+			document, err = d.Client.Assessments().PlanJSON(ctx, result.ID)
+		}
 	}
 	if api.IsUnavailable(err) {
 		diags.AddWarning("Cannot name what is unhealthy in "+w.Name, "The counts are set, but drifted and failed_checks are null. "+

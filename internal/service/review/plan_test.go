@@ -137,7 +137,7 @@ func TestAlwaysNamesDrift(t *testing.T) {
 }
 
 func TestInterruptAndTimeoutCancelTheRun(t *testing.T) {
-	env := acctest.NewSandbox(t)
+	env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{PlannersCancelPlans: true}))
 	workspace := env.RunnableWorkspace("app")
 	hold, release := sandbox.HoldAt("planning")
 	defer release()
@@ -154,6 +154,11 @@ func TestInterruptAndTimeoutCancelTheRun(t *testing.T) {
 	}
 	cli.Write(planIn("app", `timeouts = { read = "3s" }`)).Plan().Fails("The time that timeouts allows ran out", "The run was canceled")
 	env.API.ExpectRuns(workspace, "canceled", "canceled", "canceled")
+
+	// By the documentation, canceling takes the right to apply.
+	env.Sandbox.SetQuirks(sandbox.Quirks{})
+	cli.Plan().Fails("The time that timeouts allows ran out", "this token may not stop it", "changes nothing")
+	env.API.ExpectRuns(workspace, "canceled", "canceled", "canceled", "planning")
 }
 
 func TestManyPreviewsStayWithinTheRateLimits(t *testing.T) {

@@ -22,21 +22,28 @@ func (r *workspaceResource) Delete(ctx context.Context, req resource.DeleteReque
 }
 
 func (r *workspaceResource) remove(ctx context.Context, state model, diags *diag.Diagnostics) {
-	remove := r.Client.Workspaces().SafeDelete
-	if state.DeletionPolicy.ValueString() == "force" {
-		remove = r.Client.Workspaces().ForceDelete
+	organization, id, forces := state.Organization.ValueString(), state.ID.ValueString(), state.DeletionPolicy.ValueString() == "force"
+	var err error
+	if forces {
+		err = r.Client.Workspaces().ForceDelete(ctx, organization, id)
 	}
-	err := remove(ctx, state.Organization.ValueString(), state.ID.ValueString())
+	// By default only owners may force, but an admin may still delete an empty workspace.
+	if !forces || errors.Is(err, api.ErrForbidden) {
+		err = r.Client.Workspaces().SafeDelete(ctx, organization, id)
+	}
 	switch {
 	case errors.Is(err, api.ErrConflict) && api.Mentions(err, "being processed"):
 		err = fmt.Errorf("%w.\n\nTry again once the server has caught up", err)
 	case errors.Is(err, api.ErrConflict) && api.Mentions(err, "locked"):
 		err = fmt.Errorf("%w.\n\nFinish or discard its run, or unlock it, at %s", err, state.HTMLURL.ValueString())
+	case errors.Is(err, api.ErrConflict) && forces:
+		err = fmt.Errorf("%w.\n\nThis token may not force the deletion. Destroy the resources first, use an owner's token, "+
+			"or let workspace admins force deletions in the organization's settings", err)
 	case errors.Is(err, api.ErrConflict):
 		err = fmt.Errorf("%w.\n\nDestroy its resources first, for example with hcptf_teardown. Or apply deletion_policy = "+
 			`"force" to delete the workspace and leave them unmanaged, or "retain" to keep the workspace`, err)
 	case err == nil && state.needsGrant():
-		if err := r.Client.AgentPools().SetAccess(ctx, state.AgentPoolID.ValueString(), state.ID.ValueString(), false); err != nil {
+		if err := r.Client.AgentPools().SetAccess(ctx, state.AgentPoolID.ValueString(), id, false); err != nil {
 			diags.AddWarning("The agent pool may still list "+state.label(), "The workspace is deleted. "+tfkit.Sentence(err))
 		}
 	}

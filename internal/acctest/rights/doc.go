@@ -1,0 +1,2 @@
+// Package rights runs the provider's main flows with the least-privileged token that the manual names for each.
+package rights
