@@ -9,22 +9,12 @@ import (
 	"time"
 )
 
-// link is one member of an owner's to-many relationship. It is no object of its own, so only the
+// link is one member of a relation. It is no object of its own, so only the
 // owner's list tells whether it exists.
 type link struct {
+	relation
 	// id names the pair within this process and in errors.
-	id           string
-	owner        Parent
-	relationship string
-	member       Reference
-	// members reads the list afresh. recent may share a read, and fails with a *GoneError if the
-	// owner is deleted.
-	members, recent func(context.Context) ([]string, error)
-}
-
-// write is our own, so that one piece of code serves every relationship.
-func (l link) write(ctx context.Context, c *Client, method string) error {
-	return writeData(ctx, c, method, route(l.owner.collection, l.owner.id, "relationships", l.relationship), []Reference{l.member})
+	id, memberID string
 }
 
 // add makes the link. The server would accept one that exists, but that is an *ExistsError here:
@@ -32,25 +22,25 @@ func (l link) write(ctx context.Context, c *Client, method string) error {
 func (l link) add(ctx context.Context, c *Client) error {
 	newEnd := l.owner.id
 	if !c.CreatedHere(newEnd) {
-		newEnd = l.member.ID
+		newEnd = l.memberID
 	}
 	return errorOf(createOnce(ctx, c, creation[string]{
 		key:       "link " + l.id,
 		lookFirst: !c.CreatedHere(newEnd) || c.CreatedHere(l.id),
 		parentID:  newEnd,
 		create: func(ctx context.Context) (string, error) {
-			if err := l.write(ctx, c, http.MethodPost); err != nil {
+			if err := l.write(ctx, c, http.MethodPost, []string{l.memberID}); err != nil {
 				return "", err
 			}
 			// The reply is empty. If the check itself fails, the next refresh makes it.
-			if ids, err := l.members(ctx); err == nil && !slices.Contains(ids, l.member.ID) {
+			if ids, err := l.members(ctx); err == nil && !slices.Contains(ids, l.memberID) {
 				return "", fmt.Errorf("the server accepted %s, but does not list it among the %s of %s. "+
-					"Check that both are in one organization, and that the token can see both", l.member.ID, l.relationship, l.owner.id)
+					"Check that both are in one organization, and that the token can see both", l.memberID, l.name, l.owner.id)
 			}
 			return l.id, nil
 		},
 		find: func(ctx context.Context) ([]string, error) {
-			if ids, err := l.members(ctx); err != nil || !slices.Contains(ids, l.member.ID) {
+			if ids, err := l.members(ctx); err != nil || !slices.Contains(ids, l.memberID) {
 				return nil, err
 			}
 			return []string{l.id}, nil
@@ -63,7 +53,7 @@ func (l link) add(ctx context.Context, c *Client) error {
 func (l link) refresh(ctx context.Context) error {
 	// Absence is confirmed by a second read, since pages shift while they are read.
 	for _, read := range []func(context.Context) ([]string, error){l.recent, l.members} {
-		if ids, err := read(ctx); err != nil || slices.Contains(ids, l.member.ID) {
+		if ids, err := read(ctx); err != nil || slices.Contains(ids, l.memberID) {
 			return err
 		}
 	}
@@ -72,12 +62,12 @@ func (l link) refresh(ctx context.Context) error {
 
 // remove counts a link that is gone as success, however the server words its refusal.
 func (l link) remove(ctx context.Context, c *Client) error {
-	err := l.write(ctx, c, http.MethodDelete)
+	err := l.write(ctx, c, http.MethodDelete, []string{l.memberID})
 	if err == nil {
 		return nil
 	}
 	if gone, ok := errors.AsType[*GoneError](l.refresh(ctx)); ok {
-		c.gone.add(Key{l.relationship, l.id}, gone.UnseenID)
+		c.gone.add(Key{l.name, l.id}, gone.UnseenID)
 		return nil
 	}
 	return err

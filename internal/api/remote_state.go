@@ -13,23 +13,38 @@ type StateConsumers struct{ client *Client }
 // StateConsumers returns those calls.
 func (c *Client) StateConsumers() StateConsumers { return StateConsumers{c} }
 
-func (ns StateConsumers) link(workspaceID, consumerID string) link {
-	const relationship = "remote-state-consumers"
+const consumersRelationship = "remote-state-consumers"
+
+// List reads afresh the IDs of the workspaces that are named as consumers.
+func (ns StateConsumers) List(ctx context.Context, workspaceID string) ([]string, error) {
+	// Otherwise the list also holds every workspace that global or project sharing lets in.
+	query := url.Values{"show_only_configured": {"true"}}
+	return Collect(objects(ctx, ns.client, route("workspaces", workspaceID, "relationships", consumersRelationship), query,
+		func(data object[struct{}]) string { return data.ID }))
+}
+
+// Recent is List for a refresh, which may share a read. The error is a *GoneError if the workspace is deleted.
+func (ns StateConsumers) Recent(ctx context.Context, workspaceID string) ([]string, error) {
 	owner := InWorkspace(workspaceID)
-	members := func(ctx context.Context) ([]string, error) {
-		// Otherwise the list also holds every workspace that global or project sharing lets in.
-		query := url.Values{"show_only_configured": {"true"}}
-		return Collect(objects(ctx, ns.client, route("workspaces", workspaceID, "relationships", relationship), query,
-			func(data object[struct{}]) string { return data.ID }))
+	ids, err := readOnceIfBulk(ctx, ns.client, "consumers of "+workspaceID, func() ([]string, error) { return ns.List(ctx, workspaceID) })
+	return ids, ns.client.ConfirmGone(ctx, ns.client.explainMissingList(ctx, err, owner, "state consumers"), owner, owner)
+}
+
+func (ns StateConsumers) of(workspaceID string) relation {
+	return relation{
+		owner: InWorkspace(workspaceID), name: consumersRelationship, memberType: "workspaces",
+		members: func(ctx context.Context) ([]string, error) { return ns.List(ctx, workspaceID) },
+		recent:  func(ctx context.Context) ([]string, error) { return ns.Recent(ctx, workspaceID) },
 	}
-	return link{
-		id: workspaceID + "_" + consumerID, owner: owner, relationship: relationship, member: Reference{"workspaces", consumerID},
-		members: members,
-		recent: func(ctx context.Context) ([]string, error) {
-			ids, err := readOnceIfBulk(ctx, ns.client, "consumers of "+workspaceID, func() ([]string, error) { return members(ctx) })
-			return ids, ns.client.ConfirmGone(ctx, ns.client.explainMissingList(ctx, err, owner, "state consumers"), owner, owner)
-		},
-	}
+}
+
+func (ns StateConsumers) link(workspaceID, consumerID string) link {
+	return link{ns.of(workspaceID), workspaceID + "_" + consumerID, consumerID}
+}
+
+// Change adds and removes several consumers. The call that replaces the list needs more rights, and would remove what no plan has shown.
+func (ns StateConsumers) Change(ctx context.Context, workspaceID string, add, remove []string) error {
+	return ns.of(workspaceID).change(ctx, ns.client, add, remove)
 }
 
 // Add lets one workspace read another's state. The error is an *ExistsError if it is

@@ -18,13 +18,13 @@ func (ns VariableSetAttachments) link(targetID, setID string) link {
 	if strings.HasPrefix(targetID, "prj-") {
 		kind, attached = "projects", func(set VariableSet, err error) ([]string, error) { return set.ProjectIDs, err }
 	}
-	return link{
-		id: targetID + "_" + setID, owner: InVariableSet(setID), relationship: kind, member: Reference{kind, targetID},
+	return link{id: targetID + "_" + setID, memberID: targetID, relation: relation{
+		owner: InVariableSet(setID), name: kind, memberType: kind,
 		members: func(ctx context.Context) ([]string, error) { return attached(ns.client.VariableSets().Get(ctx, setID)) },
 		recent: func(ctx context.Context) ([]string, error) {
 			return attached(ns.client.VariableSets().Refresh(ctx, ns.client.config.Organization, setID))
 		},
-	}
+	}}
 }
 
 // Add applies a set to a workspace or a project. The error is an *ExistsError if it

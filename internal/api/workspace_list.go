@@ -15,6 +15,8 @@ type WorkspaceFilter struct {
 	ProjectID string
 	// Name is exact, but for a * at either end; letter case is ignored.
 	Name string
+	// Names, unless nil, holds patterns like Name, of which one must match.
+	Names []string
 	// Tags must be among the effective tags. A blank value matches any value.
 	Tags     map[string]string
 	TagNames []string
@@ -25,8 +27,12 @@ func (f WorkspaceFilter) query() url.Values {
 	if f.ProjectID != "" {
 		query.Set("filter[project][id]", f.ProjectID)
 	}
-	if strings.Trim(f.Name, "*") != "" {
-		query.Set("search[wildcard-name]", f.Name)
+	pattern := f.Name
+	if pattern == "" && len(f.Names) == 1 {
+		pattern = f.Names[0]
+	}
+	if strings.Trim(pattern, "*") != "" {
+		query.Set("search[wildcard-name]", pattern)
 	}
 	if len(f.TagNames) > 0 {
 		query.Set("search[tags]", strings.Join(f.TagNames, ","))
@@ -49,7 +55,8 @@ func (f WorkspaceFilter) matches(w Workspace) bool {
 	lacksName := func(name string) bool { return !slices.Contains(w.TagNames, name) }
 	return !slices.ContainsFunc(f.TagNames, lacksName) &&
 		(f.ProjectID == "" || f.ProjectID == w.ProjectID) &&
-		MatchesWildcard(f.Name, w.Name)
+		MatchesWildcard(f.Name, w.Name) &&
+		(f.Names == nil || slices.ContainsFunc(f.Names, func(pattern string) bool { return MatchesWildcard(pattern, w.Name) }))
 }
 
 // IsWildcard reports whether pattern is a name with no * but at its ends.

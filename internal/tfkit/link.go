@@ -32,6 +32,8 @@ type Link[C Operation] struct {
 	Find      func(ctx context.Context, client C, organization, first, second string) (firstID, secondID string, err error)
 	// MovedFrom is the counterpart in hashicorp/tfe, if there is one.
 	MovedFrom string
+	// Shared is set if another resource can own the whole list, which belongs to the first end.
+	Shared *SharedList
 }
 
 // LinkEnd is the argument that holds one of a Link's IDs.
@@ -115,6 +117,10 @@ func (r *linkResource[C]) key() NaturalKey {
 
 func (r *linkResource[C]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	r.key().Plan(ctx, r.Client, req, resp)
+	if r.Shared != nil && !req.Plan.Raw.IsNull() {
+		ownerID, _, _ := r.ends(req.Plan.Raw)
+		r.Shared.OwnsOne(r.Client, ownerID, &resp.Diagnostics)
+	}
 }
 
 func (r *linkResource[C]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

@@ -2,6 +2,7 @@ package consistency
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
@@ -57,6 +58,10 @@ func sourceCase(field, value string) argument {
 	return argument{A: value, B: value, Required: true, Field: "attributes." + field, NoDrift: "it cannot be changed"}
 }
 
+func consumersPath(state acctest.Object) string {
+	return "workspaces/" + state.ID() + "/relationships/remote-state-consumers"
+}
+
 var executionFields = []string{
 	"attributes.execution-mode", "attributes.setting-overwrites", "attributes.operations", "relationships.agent-pool",
 }
@@ -68,13 +73,17 @@ var _ = register(subject{
 		env.Sandbox.AddRepository("acme/a", map[string]string{"main.tf": ""})
 		env.Sandbox.AddRepository("acme/b", map[string]string{"main.tf": ""})
 		granting := env.API.Create(env.API.In("agent-pools"), "agent-pools", `{"name":"granting"}`).ID()
-		return locals(env, "pool", "agent-pools") + locals(env, "project", "projects") + fmt.Sprintf(
+		return locals(env, "pool", "agent-pools") + locals(env, "project", "projects") + locals(env, "reader", "workspaces") + fmt.Sprintf(
 			"locals {\n oauth = %q\n app = %q\n key_a = %q\n key_b = %q\n granting = %q\n}\n",
 			env.Sandbox.OAuthTokenID(), env.Sandbox.GitHubAppInstallationID(), env.API.CreateSSHKey("a"), env.API.CreateSSHKey("b"), granting)
 	},
-	Base:     map[string]string{"name": `"$N"`},
-	Path:     byID("workspaces"),
-	Observe:  withTags("workspaces"),
+	Base: map[string]string{"name": `"$N"`},
+	Path: byID("workspaces"),
+	Observe: func(env *acctest.Env, state acctest.Object) acctest.Object {
+		server := withTags("workspaces")(env, state)
+		server["consumers"] = env.API.List(consumersPath(state) + "?show_only_configured=true")
+		return server
+	},
 	Volatile: []string{"relationships.current-configuration-version"},
 	Check: func(env *acctest.Env, change transition) {
 		if url := change.After.Text("html_url"); !strings.HasSuffix(url, "/workspaces/"+change.Server.Text("attributes.name")) {
@@ -110,6 +119,14 @@ var _ = register(subject{
 		"global_remote_state": {
 			A: "false", B: "true", Unmanaged: true, Group: "sharing",
 			Field: "attributes.global-remote-state", Also: []string{"attributes.project-remote-state"},
+		},
+		"remote_state_consumer_ids": {
+			A: "[local.reader_a]", B: "[local.reader_b]", Empty: "[]", Unmanaged: true, Field: "consumers",
+			// Alone, because the server refuses a change while an earlier edit has left the state shared with all.
+			Alone: true,
+			Drift: func(env *acctest.Env, state acctest.Object) {
+				env.API.Relate(http.MethodPost, consumersPath(state), "workspaces", env.API.CreateWorkspace("intruder"))
+			},
 		},
 		"project_remote_state": {
 			A: "false", B: "true", Unmanaged: true, Group: "sharing",

@@ -1,4 +1,4 @@
-// Package access manages who may use a workspace or a project: teams, and workspaces that read state.
+// Package access manages the access of teams to workspaces and projects.
 package access
 
 import (
@@ -11,7 +11,7 @@ import (
 
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
-	Resources: []func() resource.Resource{workspaceScope.newResource, projectScope.newResource, stateConsumer.New},
+	Resources: []func() resource.Resource{workspaceScope.newResource, projectScope.newResource},
 	DataSources: []func() datasource.DataSource{
 		func() datasource.DataSource {
 			return &teamDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_team"}}
@@ -20,5 +20,5 @@ var Service = tfkit.Service{
 			return &memberDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_organization_member"}}
 		},
 	},
-	Takeovers: []tfkit.Takeover{workspaceScope.takeover(), projectScope.takeover(), stateConsumer.Takeover()},
+	Takeovers: []tfkit.Takeover{workspaceScope.takeover(), projectScope.takeover()},
 }

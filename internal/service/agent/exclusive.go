@@ -18,7 +18,7 @@ import (
 )
 
 // exclusiveResource revokes a token only if the plan knew of it. A refresh puts all of the pool's
-// tokens into token_ids, so for an update those are the prior state; for a create, see planNote.
+// tokens into token_ids, so for an update those are the prior state; for a create, see ledger.Warned.
 type exclusiveResource struct{ tfkit.Resource[*api.Client] }
 
 var (
@@ -67,7 +67,7 @@ func (r *exclusiveResource) Create(ctx context.Context, req resource.CreateReque
 		return
 	}
 	plan.ID = plan.AgentPoolID
-	if r.revokeOthers(ctx, plan, planNote{r.Client, plan.ID.ValueString()}.take(), &resp.Diagnostics) {
+	if r.revokeOthers(ctx, plan, r.warned(plan.ID.ValueString()).Take(), &resp.Diagnostics) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, plan, &resp.Diagnostics)
 	}
 }
@@ -119,7 +119,7 @@ func (r *exclusiveResource) revokeOthers(ctx context.Context, plan exclusiveMode
 		return false
 	}
 	// With a mistaken ID, going on could leave the pool's agents without any valid token.
-	if absent := without(kept, idsOf(tokens)); len(absent) > 0 {
+	if absent := tfkit.Without(kept, idsOf(tokens)); len(absent) > 0 {
 		diags.AddAttributeError(path.Root("token_ids"), "Cannot keep a token that the pool does not have",
 			fmt.Sprintf("The agent pool %s has no token %s, so nothing was revoked. "+
 				"Remove from token_ids what is revoked or belongs to another pool.",
@@ -128,7 +128,7 @@ func (r *exclusiveResource) revokeOthers(ctx context.Context, plan exclusiveMode
 	}
 
 	var spared []string
-	for _, id := range without(idsOf(tokens), kept) {
+	for _, id := range tfkit.Without(idsOf(tokens), kept) {
 		if slices.Contains(announced, id) {
 			if revokeErr := r.Client.AgentTokens().Revoke(ctx, poolID, id); revokeErr != nil {
 				err = errors.Join(err, revokeErr)
@@ -150,10 +150,6 @@ func idsOf(tokens []*api.AgentToken) []string {
 		ids[i] = token.ID
 	}
 	return ids
-}
-
-func without(ids, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(unwanted, id) })
 }
 
 // listTokens writes IDs as a paragraph, with the description of each that is among tokens.

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/ledger"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -24,6 +25,12 @@ type announcement struct {
 // A replacement is planned in two calls, first as an update and then as a create, and only the
 // warnings of the first are shown. This key of private state tells the second what those were.
 const announcementKey = "announced"
+
+const warnedKind = "tokens"
+
+func (r *exclusiveResource) warned(poolID string) ledger.Warned {
+	return r.Client.Ledger().Warned(warnedKind, poolID)
+}
 
 // ModifyPlan only warns. No planned value comes from the server, so a plan holds whatever happens to the pool.
 func (r *exclusiveResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -40,7 +47,7 @@ func (r *exclusiveResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		if stored, _ := req.Private.GetKey(ctx, announcementKey); json.Unmarshal(stored, &announced) != nil {
 			r.planTakeover(ctx, plan, &resp.Diagnostics)
 		} else if announced.PoolID != "" {
-			planNote{r.Client, announced.PoolID}.keep(announced.TokenIDs)
+			r.warned(announced.PoolID).Keep(announced.TokenIDs)
 		}
 		return
 	}
@@ -62,7 +69,7 @@ func (r *exclusiveResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 func (r *exclusiveResource) planTakeover(ctx context.Context, plan exclusiveModel, diags *diag.Diagnostics) {
 	if plan.AgentPoolID.IsUnknown() {
 		// Most likely the pool is new, but it could be one that an abandoned plan left a note about.
-		earlier := earlierNotes(r.Client)
+		earlier := r.Client.Ledger().WarnedEarlier(warnedKind)
 		for _, poolID := range slices.Sorted(maps.Keys(earlier)) {
 			r.warnOfRevocation(ctx, plan, announcement{poolID, earlier[poolID]}, diags)
 		}
@@ -82,22 +89,22 @@ func (r *exclusiveResource) planTakeover(ctx context.Context, plan exclusiveMode
 		return
 	}
 	present := idsOf(tokens)
-	noted := planNote{r.Client, poolID}.keep(present)
-	later := without(present, noted)
+	noted := r.warned(poolID).Keep(present)
+	later := tfkit.Without(present, noted)
 	if !postponed {
-		noted = without(present, later)
+		noted = tfkit.Without(present, later)
 	}
 	r.warnOfRevocation(ctx, plan, announcement{poolID, noted}, diags)
-	if later = without(later, tfkit.Strings(plan.TokenIDs)); len(later) > 0 {
+	if later = tfkit.Without(later, tfkit.Strings(plan.TokenIDs)); len(later) > 0 {
 		diags.AddAttributeWarning(path.Root("token_ids"), "Tokens of agent pool "+poolID+" will be left alone for now",
 			"These tokens are not in token_ids. They are newer than an earlier plan that could still be applied, "+
 				"or this plan could not note them in "+
-				notesDir()+". The next plan after this apply will revoke them:"+listTokens(later, tokens))
+				r.warned(poolID).Dir()+". The next plan after this apply will revoke them:"+listTokens(later, tokens))
 	}
 }
 
 func (r *exclusiveResource) warnOfRevocation(ctx context.Context, plan exclusiveModel, announced announcement, diags *diag.Diagnostics) {
-	doomed := without(announced.TokenIDs, tfkit.Strings(plan.TokenIDs))
+	doomed := tfkit.Without(announced.TokenIDs, tfkit.Strings(plan.TokenIDs))
 	if len(doomed) == 0 {
 		return
 	}

@@ -20,7 +20,7 @@ var takeover = tfkit.Takeover{
 	Move: tfkit.Move{
 		From: "tfe_workspace", Version: 1,
 		// The source holds the effective values of these; Read finds out which are the workspace's own.
-		Skip:   []string{"execution_mode", "agent_pool_id", "auto_destroy_activity_duration"},
+		Skip:   []string{"execution_mode", "agent_pool_id", "auto_destroy_activity_duration", "remote_state_consumer_ids"},
 		Finish: finishMove,
 		Blocks: []string{"vcs_repo"},
 		Renames: []tfkit.Rename{
@@ -39,9 +39,8 @@ var takeover = tfkit.Takeover{
 			From: "tfe_workspace_settings",
 			Arguments: []string{
 				"agent_pool_id", "assessments_enabled", "auto_apply", "description", "execution_mode",
-				"global_remote_state", "project_remote_state", "tags",
+				"global_remote_state", "project_remote_state", "remote_state_consumer_ids", "tags",
 			},
-			Note: "For `remote_state_consumer_ids`, import one `hcptf_remote_state_consumer` each.",
 		},
 	},
 }

@@ -39,6 +39,7 @@ type model struct {
 	EffectiveExecutionMode      types.String `tfsdk:"effective_execution_mode"`
 	GlobalRemoteState           types.Bool   `tfsdk:"global_remote_state"`
 	ProjectRemoteState          types.Bool   `tfsdk:"project_remote_state"`
+	RemoteStateConsumerIDs      types.Set    `tfsdk:"remote_state_consumer_ids"`
 	AutoDestroyAt               types.String `tfsdk:"auto_destroy_at"`
 	AutoDestroyActivityDuration types.String `tfsdk:"auto_destroy_activity_duration"`
 	InheritsProjectAutoDestroy  types.Bool   `tfsdk:"inherits_project_auto_destroy"`

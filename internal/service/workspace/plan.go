@@ -37,6 +37,8 @@ func (*workspaceResource) ValidateConfig(ctx context.Context, req resource.Valid
 		"trigger_patterns needs file triggers to be on. Remove file_triggers_enabled.")
 	refuse(m.GlobalRemoteState.ValueBool() && m.ProjectRemoteState.ValueBool(), path.Root("project_remote_state"),
 		"State is shared either with the organization or with the project. Set only one of global_remote_state and project_remote_state to true.")
+	refuse(m.GlobalRemoteState.ValueBool() && len(m.RemoteStateConsumerIDs.Elements()) > 0, path.Root(consumerList.Argument),
+		"With global_remote_state every workspace may read the state. Set that to false, or empty this list.")
 	refuse(m.AutoDestroyAt.ValueString() != "" && m.AutoDestroyActivityDuration.ValueString() != "", path.Root("auto_destroy_at"),
 		"The server derives the time from auto_destroy_activity_duration. Keep one of the two.")
 	refuse(m.InheritsProjectAutoDestroy.ValueBool() && m.hasOwnAutoDestroy(), path.Root("inherits_project_auto_destroy"),
@@ -67,6 +69,7 @@ func (r *workspaceResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		return
 	}
 	plan.refuseNewSource(prior, &resp.Diagnostics)
+	r.planConsumers(ctx, plan, prior, &resp.Diagnostics)
 	if !config.Tags.IsNull() || !config.TagNames.IsNull() {
 		inheritable.WarnOfAdditionalTags(prior.IgnoreAdditionalTags, plan.IgnoreAdditionalTags, prior.label(), &resp.Diagnostics)
 	}

@@ -37,12 +37,12 @@ func (r *workspaceResource) Create(ctx context.Context, req resource.CreateReque
 	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[model]{
 		TypeName: typeName, Label: plan.label(),
 		Make: func() (model, error) {
-			w := write{client: r.Client, config: config, plan: plan}
+			w := write{client: r.Client, config: config, plan: plan, warnings: &resp.Diagnostics}
 			err := w.create(ctx)
 			return w.current, err
 		},
 		Adopt: func(id string) (before, after model, err error) {
-			w := write{client: r.Client, config: config, plan: plan}
+			w := write{client: r.Client, config: config, plan: plan, warnings: &resp.Diagnostics}
 			workspace, err := r.Client.Workspaces().Get(ctx, id)
 			if err != nil {
 				return before, after, err
@@ -68,6 +68,14 @@ func (r *workspaceResource) Read(ctx context.Context, req resource.ReadRequest, 
 		return
 	}
 	state = state.observed(r.Client, workspace).withTags(workspace, inheritable.LoadOwnedTags(ctx, req.Private))
+	state.RemoteStateConsumerIDs, err = r.refreshedConsumers(ctx, state)
+	if !tfkit.Refreshed(ctx, resp, state.label(), err) {
+		return
+	}
+	if !state.RemoteStateConsumerIDs.IsNull() {
+		// A plan that finds nothing to change does not reach ModifyPlan.
+		sharedConsumers.OwnsWhole(r.Client, workspace.ID, &resp.Diagnostics)
+	}
 	if state.needsGrant() {
 		pool, err := r.Client.AgentPools().Refresh(ctx, state.Organization.ValueString(), state.AgentPoolID.ValueString())
 		if !api.IsGone(err) && tfkit.Failed(&resp.Diagnostics, "read", "the agent pool of "+state.label(), err) {
@@ -85,7 +93,10 @@ func (r *workspaceResource) Update(ctx context.Context, req resource.UpdateReque
 	if !ok {
 		return
 	}
-	w := write{client: r.Client, config: config, plan: plan, current: prior, owned: inheritable.LoadOwnedTags(ctx, req.Private).WithFormer()}
+	w := write{
+		client: r.Client, config: config, plan: plan, current: prior, owned: inheritable.LoadOwnedTags(ctx, req.Private).WithFormer(),
+		shownConsumers: prior.shownConsumers(), warnings: &resp.Diagnostics,
+	}
 	// After a failure the prior state stands, so that the next plan finds what is left to do.
 	if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), w.run(ctx)) {
 		return

@@ -65,7 +65,12 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 				"and take it off when it leaves the pool. Turning this off leaves an existing grant in place.", false),
 			"effective_execution_mode": tfkit.StableString("Where runs execute, whether set here or inherited."),
 
-			"global_remote_state":  tfkit.UnmanagedBool("Let every workspace of the organization read this one's state."),
+			"global_remote_state": tfkit.UnmanagedBool("Let every workspace of the organization read this one's state."),
+			"remote_state_consumer_ids": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType, Validators: tfkit.SetOf(tfkit.ID("ws-")),
+				MarkdownDescription: "IDs of the workspaces that may read this one's state. Any other is removed, once a plan has shown it. " +
+					"When unset, the list is neither read nor changed. Do not also use `hcptf_remote_state_consumer` for this workspace.",
+			},
 			"project_remote_state": tfkit.UnmanagedBool("Let every workspace of the project read this one's state."),
 
 			"auto_destroy_at": tfkit.OptionalString("When to destroy the workspace's infrastructure, in RFC 3339 form. "+

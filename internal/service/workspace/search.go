@@ -94,8 +94,13 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"tag_names": schema.ListAttribute{
 				Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName),
 			},
-			"ids":   tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
-			"names": tfkit.Result(tfkit.StringSetType, "Names of the workspaces."),
+			"ids": tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
+			"names": schema.SetAttribute{
+				Optional: true, Computed: true, ElementType: types.StringType,
+				Validators: tfkit.SetOf(tfkit.Rule("be a name with * only at its ends", api.IsWildcard)),
+				MarkdownDescription: "Only the workspaces that match one of these, each written like `name`. " +
+					"When unset, it gives the names of those found; when set, take them from `keys(ids)`.",
+			},
 		},
 	}
 }
@@ -109,13 +114,19 @@ func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if !ok {
 		return
 	}
-	ids, names := map[string]string{}, []string{}
-	for workspace, err := range d.Client.Workspaces().List(ctx, organization, m.forAPI()) {
+	ids, names, wanted := map[string]string{}, []string{}, m.forAPI()
+	if !m.Names.IsNull() {
+		wanted.Names = append([]string{}, tfkit.Strings(m.Names)...)
+	}
+	for workspace, err := range d.Client.Workspaces().List(ctx, organization, wanted) {
 		if tfkit.Failed(&resp.Diagnostics, "list", "the workspaces of "+organization, err) {
 			return
 		}
 		ids[workspace.Name], names = workspace.ID, append(names, workspace.Name)
 	}
-	m.Organization, m.IDs, m.Names = types.StringValue(organization), tfkit.StringMap(ids), tfkit.StringSet(names)
+	m.Organization, m.IDs = types.StringValue(organization), tfkit.StringMap(ids)
+	if m.Names.IsNull() {
+		m.Names = tfkit.StringSet(names)
+	}
 	tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
 }

@@ -18,6 +18,7 @@ var Service = tfkit.Service{
 		func() resource.Resource {
 			return &workspaceResource{Resource: tfkit.Resource[*api.Client]{TypeName: typeName}}
 		},
+		stateConsumer.New,
 	},
 	DataSources: []func() datasource.DataSource{
 		func() datasource.DataSource {
@@ -30,5 +31,5 @@ var Service = tfkit.Service{
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &workspaceList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
-	Takeovers: []tfkit.Takeover{takeover},
+	Takeovers: []tfkit.Takeover{takeover, stateConsumer.Takeover()},
 }

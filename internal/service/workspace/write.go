@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -26,6 +27,11 @@ type write struct {
 	// current is the workspace as last seen; observed is false while that is still the prior state.
 	current  model
 	observed bool
+
+	// shownConsumers is null unless the plan's prior state held the list.
+	shownConsumers types.Set
+	consumersDone  bool
+	warnings       *diag.Diagnostics
 }
 
 // create makes the workspace. After an error, current has its ID if it exists.
@@ -78,7 +84,13 @@ func (w *write) run(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := w.consumers(ctx, false); err != nil {
+		return err
+	}
 	if err := w.settings(ctx); err != nil {
+		return err
+	}
+	if err := w.consumers(ctx, true); err != nil {
 		return err
 	}
 	if keyID := tfkit.ChangedString(w.plan.SSHKeyID, prior.SSHKeyID); keyID != nil {
