@@ -18,16 +18,22 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/module"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/naming"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/notification"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/organization"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/outputs"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/policy"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/project"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/registry"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/review"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/run"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/runtask"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/runtrigger"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/sshkey"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/team"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/teardown"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/token"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/variable"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/variableset"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/vcs"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service/workspace"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
@@ -41,16 +47,22 @@ var services = []tfkit.Service{
 	module.Service,
 	naming.Service,
 	notification.Service,
+	organization.Service,
 	outputs.Service,
+	policy.Service,
 	project.Service,
+	registry.Service,
 	review.Service,
 	run.Service,
 	runtask.Service,
 	runtrigger.Service,
 	sshkey.Service,
+	team.Service,
 	teardown.Service,
+	token.Service,
 	variable.Service,
 	variableset.Service,
+	vcs.Service,
 	workspace.Service,
 }
 

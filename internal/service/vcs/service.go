@@ -1,0 +1,7 @@
+// Package vcs manages connections to version control.
+package vcs
+
+import "github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
+
+// Service is what this package adds to the provider.
+var Service = tfkit.Service{}
