@@ -88,6 +88,15 @@ linters:
               desc: the engine knows nothing of the kernel or of stored objects
             - pkg: net/http
               desc: the engine knows nothing of HTTP
+        sandbox-repository:
+          files: ["**/internal/sandbox/repository/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine
+            - github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
+              desc: a repository knows nothing of the kernel or of stored objects
         sandbox-core:
           files: ["**/internal/sandbox/core/**", "!$test"]
           deny:

@@ -38,7 +38,7 @@ resource "tfe_team_access" "this" {
 }
 
 resource "tfe_policy" "no_deletes" {
-  name         = "${var.name}-no-deletes"
+  name         = "no-deletes"
   kind         = "opa"
   query        = "data.terraform.deny"
   policy       = file("${path.module}/policies/no_deletes.rego")

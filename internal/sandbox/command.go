@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 )
 
 const usage = `Usage: terraform-provider-hcptf sandbox [flags] [-- COMMAND...]
@@ -27,7 +29,7 @@ Flags:
 
 // Main is the sandbox command. It takes the arguments after the word "sandbox" and returns the exit status.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	opts := Options{Messages: stderr, Repositories: map[string]string{}}
+	opts := Options{Messages: stderr, Repositories: map[string]string{}, Members: map[string]string{}}
 	flags := flag.NewFlagSet("sandbox", flag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.Usage = func() {
@@ -49,6 +51,8 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		})
 	flags.Func("repo", "`IDENTIFIER=PATH` of a local Git repository to serve as VCS; repeatable. * accepts any other, as an empty one",
 		opts.addRepository)
+	flags.Func("member", "`NAME[=EMAIL]` of a user who is already in each starting organization; repeatable", opts.addMember)
+	flags.BoolVar(&opts.AcceptInvitations, "accept-invitations", false, "make each invited member active at once")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
@@ -60,6 +64,15 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return max(status, 1)
 	}
 	return status
+}
+
+func (o *Options) addMember(value string) error {
+	name, email, _ := strings.Cut(value, "=")
+	if jsonapi.CheckName(name) != nil {
+		return errors.New("give a user name of letters, digits, - and _, and optionally =EMAIL")
+	}
+	o.Members[name] = cmp.Or(email, name+"@sandbox.test")
+	return nil
 }
 
 func (o *Options) addRepository(value string) error {

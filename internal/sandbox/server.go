@@ -55,6 +55,10 @@ type Options struct {
 	MaxUploadBytes int64
 	// Organizations are those that exist from the start, and the first is exported. The default is Organization.
 	Organizations []string
+	// Members holds, by user name, the addresses of people who are in those organizations from the start.
+	Members map[string]string
+	// AcceptInvitations makes each invited member active at once.
+	AcceptInvitations bool
 	// Repositories gives the path of the local Git repository behind each VCS identifier. See AddGitRepository.
 	Repositories map[string]string
 	// AnyRepository accepts unknown identifiers, as empty repositories, and unknown connection IDs.
@@ -133,13 +137,8 @@ func Start(opts Options) (*Server, error) {
 		RunsDir: s.runsDir(), CABundle: s.bundleFile(), UserCLIConfig: userCLIConfig, AnyRepository: opts.AnyRepository,
 	})
 	s.domains = registerDomains(s.core)
-	for _, name := range opts.Organizations {
-		s.CreateOrganization(name)
-	}
-	for _, identifier := range slices.Sorted(maps.Keys(opts.Repositories)) {
-		if err := s.AddGitRepository(identifier, opts.Repositories[identifier]); err != nil {
-			return nil, errors.Join(err, listener.Close(), s.Close())
-		}
+	if err := s.populate(); err != nil {
+		return nil, errors.Join(err, listener.Close(), s.Close())
 	}
 	s.token = s.NewToken(UserToken)
 	certificate, err := s.prepareDir(userCLIConfig)
@@ -155,6 +154,25 @@ func Start(opts Options) (*Server, error) {
 	secure := tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
 	s.kernel.Spawn(func() { _ = s.http.Serve(secure) })
 	return s, nil
+}
+
+// populate makes what the options say exists from the start.
+func (s *Server) populate() error {
+	s.AcceptAllInvitations(s.opts.AcceptInvitations)
+	for _, organization := range s.opts.Organizations {
+		s.CreateOrganization(organization)
+		for _, name := range slices.Sorted(maps.Keys(s.opts.Members)) {
+			if _, err := s.AddMember(organization, name, s.opts.Members[name]); err != nil {
+				return fmt.Errorf("adding the member %s: %w", name, err)
+			}
+		}
+	}
+	for _, identifier := range slices.Sorted(maps.Keys(s.opts.Repositories)) {
+		if err := s.AddGitRepository(identifier, s.opts.Repositories[identifier]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func listenOnLoopback(address string) (net.Listener, error) {

@@ -11,8 +11,8 @@ import (
 )
 
 // addModule makes an example a module of the configuration, with an organization to itself.
-func addModule(env *acctest.Env, cli *acctest.CLI, e example, arguments string) (label string) {
-	label = e.kind + "-" + e.name
+func addModule(env *acctest.Env, cli *acctest.CLI, e example, arguments string) {
+	label := e.label()
 	cli.WriteFile(label+"/main.tf", e.read(env.T, e.file)+acctest.RequiredProviders)
 	cli.WriteFile(label+".tf", fmt.Sprintf(`
 		provider "hcptf" {
@@ -24,8 +24,9 @@ func addModule(env *acctest.Env, cli *acctest.CLI, e example, arguments string) 
 			providers = { hcptf = hcptf.%[1]s }
 			%[2]s
 		}`, label, arguments))
-	return label
 }
+
+func (e example) label() string { return e.kind + "-" + e.name }
 
 // fromEnvironment returns a CLI that starts a provider for each provider block, set up as a user would.
 func fromEnvironment(env *acctest.Env) *acctest.CLI {
@@ -44,11 +45,12 @@ func TestExamplesApplyAndLeaveAnEmptyPlan(t *testing.T) {
 		if e.kind == acctest.KindList || e.kind == acctest.KindAction || needs.OnlyValidated != "" {
 			continue
 		}
+		env.Organization = e.label()
+		env.Sandbox.CreateOrganization(env.Organization)
 		if needs.Arguments != nil {
 			arguments = needs.Arguments(env)
 		}
-		env.Organization = addModule(env, cli, e, arguments)
-		env.Sandbox.CreateOrganization(env.Organization)
+		addModule(env, cli, e, arguments)
 		if needs.Prepare != nil {
 			needs.Prepare(env)
 		}

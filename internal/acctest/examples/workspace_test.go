@@ -21,5 +21,5 @@ func addProductionWorkspace(env *acctest.Env) {
 
 func connectRepository(env *acctest.Env) string {
 	env.Sandbox.AddRepository("acme/infrastructure", map[string]string{"main.tf": ""})
-	return fmt.Sprintf("oauth_token_id = %q", env.Sandbox.OAuthTokenID())
+	return fmt.Sprintf("oauth_token_id = %q", env.API.List(env.API.In("oauth-tokens"))[0].ID())
 }

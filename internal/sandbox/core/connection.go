@@ -30,6 +30,9 @@ func (s *Service) ServiceProvider(link VCSLink) string {
 	if connection := s.repositories.findConnection(link); connection != nil {
 		return connection.ServiceProvider()
 	}
+	if link.InstallationID != "" {
+		return "github_app"
+	}
 	return "github"
 }
 
