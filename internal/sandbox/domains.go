@@ -5,11 +5,14 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/agent"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/assessment"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/comment"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/cost"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/gate"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/notification"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/organization"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/planexport"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/policy"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/registry"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/reservedtag"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/runtask"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/runtrigger"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain/sshkey"
@@ -32,10 +35,13 @@ func registerDomains(base *core.Service) (d domains) {
 	agent.Register(base)
 	d.assessments = assessment.Register(base)
 	comment.Register(base)
+	cost.Register(base)
 	gate.Register(base)
 	organization.Register(base)
+	planexport.Register(base)
 	d.policies = policy.Register(base)
 	registry.Register(base)
+	reservedtag.Register(base)
 	runtask.Register(base)
 	runtrigger.Register(base)
 	sshkey.Register(base)

@@ -1,6 +1,10 @@
 package sandbox_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
+
 	tfe "github.com/hashicorp/go-tfe"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
@@ -81,4 +85,38 @@ func (f *fixture) tourAssessment(w *tfe.Workspace) {
 	}
 	f.expect("GET", "assessment-results/"+result.Data.ID, "", 200, `"resources-drifted":2`)
 	f.get("assessment-results/"+result.Data.ID+"/json-output", path+"?include=current_assessment_result")
+}
+
+var _ = registerTour((*fixture).tourRunRecords)
+
+func (f *fixture) tourRunRecords() {
+	api, ctx := f.api, f.t.Context()
+	must(api.Organizations.Update(ctx, org, tfe.OrganizationUpdateOptions{CostEstimationEnabled: new(true)}))
+	w := f.scripted("recorded", sandbox.RunScript{Changes: &sandbox.Changes{Add: 2}})
+	r := f.run(w, tfe.RunCreateOptions{})
+	estimate := "cost-estimates/" + r.CostEstimate.ID
+	f.confirmable(r)
+	f.expect("GET", estimate, "", 200, `"resources-count":2,"matched-resources-count":0`)
+	f.expect("GET", estimate+"/output", "", 200, "no prices")
+
+	options := tfe.PlanExportCreateOptions{Plan: &tfe.Plan{ID: r.Plan.ID}, DataType: new(tfe.PlanExportSentinelMockBundleV0)}
+	export := must(api.PlanExports.Create(ctx, options))
+	f.expect("GET", "plans/"+r.Plan.ID, "", 200, export.ID)
+	f.get("plan-exports/" + export.ID)
+	bundle := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(api.PlanExports.Download(ctx, export.ID)))))))
+	equal(f.t, "changes by address", bytes.Contains(bundle, []byte(`resource_changes = {"terraform_data.scripted_0":`)), true)
+	_, err := api.PlanExports.Create(ctx, options)
+	equal(f.t, "a second export is refused", err != nil, true)
+	check(api.PlanExports.Delete(ctx, export.ID))
+
+	check(api.Runs.Apply(ctx, r.ID, tfe.RunApplyOptions{Comment: new("approved")}))
+	r = f.reach(r, tfe.RunApplied)
+	equal(f.t, "confirmed by", r.ConfirmedBy.ID, r.CreatedBy.ID)
+	f.expect("GET", "comments/"+r.Comments[0].ID, "", 200, r.RunEvents[1].ID)
+	f.expect("GET", "run-events/"+r.RunEvents[1].ID+"?include=actor,comment", "", 200, "approved")
+	f.outputs(w)
+	f.expect("GET", "workspaces/"+w.ID+"/resources?q=scripted_1", "", 200, `"address":"terraform_data.scripted_1"`)
+
+	r = f.reach(f.run(w, tfe.RunCreateOptions{PlanOnly: new(true), TargetAddrs: []string{"a.b"}}), tfe.RunPlannedAndFinished)
+	f.expect("GET", "runs/"+r.ID+"?include=cost_estimate", "", 200, `"status":"skipped_due_to_targeting"`)
 }

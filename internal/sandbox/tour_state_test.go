@@ -21,7 +21,11 @@ func (f *fixture) tourState() {
 	options.State = new(base64.StdEncoding.EncodeToString(raw))
 	must(api.Workspaces.Lock(ctx, w.ID, tfe.WorkspaceLockOptions{}))
 	sv := must(api.StateVersions.Create(ctx, w.ID, options))
+	rollback := `{"data":{"type":"state-versions","relationships":{"rollback-state-version":` +
+		`{"data":{"type":"state-versions","id":"` + sv.ID + `"}}}}}`
+	f.expect("PATCH", "workspaces/"+w.ID+"/state-versions", rollback, 201, `"rollback-state-version":{"data":{"id":"`+sv.ID)
 	must(api.Workspaces.Unlock(ctx, w.ID))
+	f.expect("PATCH", "workspaces/"+w.ID+"/state-versions", rollback, 409, "must be locked")
 	equal(f.t, "state", string(must(api.StateVersions.Download(ctx, sv.DownloadURL))), string(raw))
 	must(api.StateVersions.List(ctx, &tfe.StateVersionListOptions{ListOptions: page, Organization: org, Workspace: w.Name}))
 	f.get("state-version-outputs/"+f.outputs(w)["o"].ID, "state-versions/"+sv.ID+"?include=outputs",

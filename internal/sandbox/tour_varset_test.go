@@ -22,6 +22,8 @@ func (f *fixture) tourVariableSets() {
 	path := "varsets/" + set.ID
 	f.get(path+"?include=vars", path+"/relationships/vars?page[size]=100", path+"/relationships/vars/"+v.ID,
 		"organizations/sandbox/varsets?q=set&page[size]=100", "workspaces/"+w.ID+"/varsets", "projects/"+w.Project.ID+"/varsets")
+	f.expect("GET", "organizations/sandbox/varsets?scope=owned", "", 200, `"data":[]`)
+	f.expect("GET", "organizations/sandbox/varsets?filter[global]=false", "", 200, set.ID)
 	check(api.VariableSetVariables.Delete(ctx, set.ID, v.ID))
 	check(api.VariableSets.RemoveFromWorkspaces(ctx, set.ID, &tfe.VariableSetRemoveFromWorkspacesOptions{Workspaces: workspaces}))
 	check(api.VariableSets.RemoveFromProjects(ctx, set.ID, tfe.VariableSetRemoveFromProjectsOptions{Projects: projects}))

@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"io"
 	"time"
 
 	tfe "github.com/hashicorp/go-tfe"
@@ -10,7 +11,7 @@ var _ = registerTour((*fixture).tourWorkspaces)
 
 func (f *fixture) tourWorkspaces() {
 	api, ctx := f.api, f.t.Context()
-	f.AddRepository("acme/app", map[string]string{"main.tf": ""})
+	f.AddRepository("acme/app", map[string]string{"main.tf": "", "README.md": "# App"})
 	pool := must(api.AgentPools.Create(ctx, org, tfe.AgentPoolCreateOptions{Name: new("pool")}))
 	p := must(api.Projects.Create(ctx, org, tfe.ProjectCreateOptions{Name: "tagged", TagBindings: []*tfe.TagBinding{{Key: "inherited"}}}))
 	w := must(api.Workspaces.Create(ctx, org, tfe.WorkspaceCreateOptions{
@@ -26,6 +27,9 @@ func (f *fixture) tourWorkspaces() {
 		return w.CurrentConfigurationVersion != nil
 	})
 	f.get("configuration-versions/" + w.CurrentConfigurationVersion.ID + "/ingress-attributes")
+	equal(f.t, "readme", string(must(io.ReadAll(must(api.Workspaces.Readme(ctx, w.ID))))), "# App")
+	f.expect("POST", "projects/"+p.ID+"/relationships/workspaces", linkage("workspaces", other[0].ID), 204, "")
+	f.tourDeprecatedVariables(w)
 	must(api.Workspaces.Update(ctx, org, "full", tfe.WorkspaceUpdateOptions{AutoDestroyAt: tfe.NullTime()}))
 	must(api.Workspaces.RemoveVCSConnectionByID(ctx, w.ID))
 	f.tourBindings(path)
@@ -74,4 +78,16 @@ func (f *fixture) tourWorkspaces() {
 	check(api.Workspaces.SafeDeleteByID(ctx, other[0].ID))
 	check(api.Workspaces.Delete(ctx, org, f.workspace("brief").Name))
 	check(api.Workspaces.SafeDelete(ctx, org, f.workspace("brief").Name))
+}
+
+func linkage(kind, id string) string { return `{"data":[{"type":"` + kind + `","id":"` + id + `"}]}` }
+
+func (f *fixture) tourDeprecatedVariables(w *tfe.Workspace) {
+	f.expect("POST", "vars", `{"data":{"type":"vars","attributes":{"key":"old","category":"env"},`+
+		`"relationships":{"workspace":{"data":{"type":"workspaces","id":"`+w.ID+`"}}}}}`, 201, "")
+	id := must(f.api.Variables.List(f.t.Context(), w.ID, nil)).Items[0].ID
+	f.expect("PATCH", "vars/"+id, document("vars", `"value":"changed"`), 200, "")
+	f.expect("GET", "vars", "", 200, "changed")
+	f.expect("GET", "vars?filter[organization][name]=sandbox&filter[workspace][name]="+w.Name, "", 200, id)
+	f.expect("DELETE", "vars/"+id, "", 204, "")
 }

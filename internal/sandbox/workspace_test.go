@@ -37,7 +37,7 @@ func TestRefusedWorkspaceUpdateChangesNothing(t *testing.T) {
 		`"trigger-patterns":["a"],"file-triggers-enabled":false`:         "cannot be populated",
 		`"trigger-patterns":["a"],"trigger-prefixes":["b"]`:              "both be populated",
 		`"global-remote-state":true,"project-remote-state":true`:         "Project remote state",
-		`"auto-destroy-activity-duration":"0d"`:                          "above zero",
+		`"auto-destroy-activity-duration":"0d"`:                          "incorrect format",
 		`"terraform-version":"9.9.9"`:                                    "not an available version",
 		repo + `"acme/absent"}`:                                          "Repository doesn't exist",
 		repo + `"acme/app","tags-regex":"v.*"}`:                          "tags_regex",

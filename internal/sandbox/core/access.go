@@ -89,7 +89,7 @@ func (s *Service) readableVariables(w *Workspace) []*Variable {
 
 // rightToForceDelete is what it takes to delete a workspace whatever it manages. A server without safe deletion has no other kind.
 func (s *Service) rightToForceDelete(org *Organization) rights.Set {
-	if s.Quirks.NoSafeDelete || s.Dialect.NoForceDeletePermission {
+	if org.AllowForceDelete || s.Quirks.NoSafeDelete || s.Dialect.NoForceDeletePermission {
 		return rights.DeleteWorkspace
 	}
 	return rights.Own

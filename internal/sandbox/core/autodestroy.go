@@ -20,7 +20,7 @@ type autoDestroy struct {
 func checkActivityDuration(duration jsonapi.Field[string]) error {
 	if duration.Given() && !activityDurationForm.MatchString(duration.Value) {
 		return jsonapi.Invalid("auto-destroy-activity-duration",
-			"Auto destroy activity duration must be 1 to 4 digits, above zero, followed by d or h")
+			"Auto destroy activity duration has an incorrect format, we expect up to 4 numeric digits and 1 unit ('d' or 'h')")
 	}
 	return nil
 }

@@ -53,7 +53,8 @@ type executionChange struct {
 
 func (s *Service) changeExecution(org *Organization, current execution, change executionChange) (execution, error) {
 	if change.ownMode.Given() && change.ownPool.Given() && change.ownMode.Value != change.ownPool.Value {
-		return current, jsonapi.Invalid("setting-overwrites", "The execution mode and agent pool overwrites must have the same value")
+		return current, jsonapi.Invalid("setting-overwrites",
+			"If agent-pool and execution-mode are both included in setting-overwrites, their values must be the same.")
 	}
 	if flag := cmp.Or(change.ownMode, change.ownPool); flag.Given() {
 		if !flag.Value {

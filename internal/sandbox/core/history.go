@@ -1,6 +1,9 @@
 package core
 
 import (
+	"path"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/engine"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
@@ -14,8 +17,9 @@ type workspaceHistory struct {
 	CurrentRun *Run
 
 	CurrentState, pendingState *stateVersion
-	// resourceCount lags behind currentState until that is processed.
+	// resourceCount and resources lag behind CurrentState until that is processed.
 	resourceCount int
+	resources     []*trackedResource
 }
 
 func (s *Service) linkHistory(w *Workspace, rels jsonapi.Relationships) {
@@ -52,4 +56,20 @@ func (s *Service) includedHistory(w *Workspace, wanted map[string]bool) []jsonap
 		included = append(included, lists.Map(s.visibleOutputs(w.CurrentState), s.renderWorkspaceOutput)...)
 	}
 	return included
+}
+
+// includedReadme gives the README.md of a connected workspace's current code, from its working directory or else its root.
+func (w *Workspace) includedReadme(rels jsonapi.Relationships) []jsonapi.Resource {
+	rels["readme"] = jsonapi.ToOne("workspace-readme", "")
+	if !w.vcs.connected() || w.CurrentConfiguration == nil {
+		return nil
+	}
+	for _, directory := range []string{w.workingDirectory, ""} {
+		if text, found := engine.FileIn(w.CurrentConfiguration.archive, path.Join(".", directory, "README.md")); found {
+			rels["readme"] = jsonapi.ToOne("workspace-readme", w.ID)
+			attributes := jsonapi.Encode(map[string]string{"raw-markdown": string(text)})
+			return []jsonapi.Resource{{ID: w.ID, Type: "workspace-readme", Attributes: attributes}}
+		}
+	}
+	return nil
 }

@@ -12,8 +12,9 @@ import (
 
 // workspaceLock is held by a run, or by whoever a token stands for.
 type workspaceLock struct {
-	user   *kernel.User
-	byTeam bool
+	user *kernel.User
+	// teamID is set when the user is a team's service account.
+	teamID string
 	run    *Run
 	reason string
 }
@@ -22,6 +23,9 @@ func (l *workspaceLock) holder() jsonapi.Relationship {
 	if l.run != nil {
 		return jsonapi.ToOne("runs", l.run.ID)
 	}
+	if l.teamID != "" {
+		return jsonapi.ToOne("teams", l.teamID)
+	}
 	return jsonapi.ToOne("users", l.user.ID)
 }
 
@@ -29,10 +33,14 @@ func (l *workspaceLock) description() string {
 	if l.run != nil {
 		return "The workspace is locked by Run " + l.run.ID
 	}
-	if l.byTeam {
-		return "The workspace is locked by Team " + l.user.Name
+	if l.teamID != "" {
+		return "The workspace is locked by Team " + l.teamID
 	}
 	return "The workspace is locked by User " + l.user.Name
+}
+
+func (w *Workspace) lockedBy(caller *kernel.Caller) bool {
+	return w.lock != nil && w.lock.user == caller.User
 }
 
 func (s *Service) registerLocks() {
@@ -61,12 +69,13 @@ func (s *Service) lockWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, e
 		}
 		return nil, jsonapi.Conflict("Unable to lock workspace. The workspace is already locked.")
 	}
-	w.lock = &workspaceLock{user: c.Caller.User, byTeam: c.Caller.Kind == kernel.ByTeam, reason: cmp.Or(body.Reason, body.Data.Attributes.Reason)}
+	why := cmp.Or(body.Reason, body.Data.Attributes.Reason)
+	w.lock = &workspaceLock{user: c.Caller.User, teamID: c.Caller.TeamID, reason: why}
 	return jsonapi.One(s.RenderWorkspace(w)), nil
 }
 
 func (s *Service) unlockWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-	if w.lock != nil && w.lock.user != c.Caller.User {
+	if w.lock != nil && !w.lockedBy(c.Caller) {
 		return nil, jsonapi.Conflict("Unable to unlock workspace. " + w.lock.description() + ".")
 	}
 	if w.lock != nil && w.pendingState != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
@@ -63,4 +64,18 @@ func EditMembers[T Member](c *kernel.Call, current []*T, kind string, org *Organ
 		return lists.Filter(current, func(o *T) bool { return !slices.Contains(named, o) }), nil
 	}
 	return slices.Concat(current, lists.Filter(named, func(o *T) bool { return !slices.Contains(current, o) })), nil
+}
+
+// Orders holds a comparison for each value that a list's sort parameter takes.
+type Orders[T any] map[string]func(a, b *T) int
+
+// SortAsAsked sorts in place by the request's sort parameter, which a leading hyphen reverses. An unknown one changes nothing.
+func SortAsAsked[T any](c *kernel.Call, objects []*T, orders Orders[T]) {
+	name, descending := strings.CutPrefix(c.Query.Get("sort"), "-")
+	if compare := orders[name]; compare != nil {
+		slices.SortStableFunc(objects, compare)
+		if descending {
+			slices.Reverse(objects)
+		}
+	}
 }

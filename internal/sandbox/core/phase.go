@@ -34,12 +34,17 @@ type phase struct {
 }
 
 func (s *Service) addPhase(r *Run, kind string) *phase {
+	p := s.newPhase(r, kind)
+	s.phases.Add(p)
+	return p
+}
+
+func (s *Service) newPhase(r *Run, kind string) *phase {
 	p := &phase{Record: kernel.NewRecord(kind), kind: kind, run: r, status: statusPending, timestamps: statusTimestamps{}}
 	if s.Dialect.PhaseIDsFollowRun {
 		p.ID = kind + r.ID[len("run"):]
 	}
 	p.logPath = s.storagePath(r.Workspace, http.MethodGet, "log", storageURLLifetime, p.readLog)
-	s.phases.Add(p)
 	return p
 }
 
@@ -168,7 +173,7 @@ func (s *Service) renderPhase(p *phase) jsonapi.Resource {
 		states = append(states, p.run.state)
 	}
 	if !s.Dialect.SparseRuns {
-		r.Relationships = jsonapi.Relationships{"state-versions": jsonapi.ToMany("state-versions", states)}
+		r.Relationships = s.phases.Link(p, jsonapi.Relationships{"state-versions": jsonapi.ToMany("state-versions", states)})
 	}
 	r.Attributes = jsonapi.Encode(attributes)
 	return r

@@ -2,6 +2,7 @@ package core
 
 import (
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type Project struct {
 	kernel.Record
 	Owned
 	projectSettings
+	// ForbidsOverride reports whether a workspace must keep the value that it inherits for a tag key. Nil forbids none.
+	ForbidsOverride func(key string) bool
 }
 
 // projectSettings is copied, changed and validated as a whole, so that a refused update changes nothing.
@@ -51,6 +54,7 @@ func (s *Service) registerProjects() {
 	s.Route("GET projects/{id}", rights.ReadProject, kernel.With(find, s.readProject))
 	s.Route("PATCH projects/{id}", rights.UpdateProject, kernel.With(find, s.updateProject))
 	s.Route("DELETE projects/{id}", rights.DeleteProject, kernel.With(find, s.Projects.ServeDelete))
+	s.Route("POST projects/{id}/relationships/workspaces", rights.MoveWorkspaces, kernel.With(find, s.moveWorkspaces))
 }
 
 func (s *Service) listProjects(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {
@@ -60,7 +64,9 @@ func (s *Service) listProjects(c *kernel.Call, org *Organization) (*jsonapi.Repl
 	}
 	tagged := tagFilterOf(c)
 	projects := lists.Filter(s.OrgProjects.Of(org), func(p *Project) bool {
-		return c.May(rights.ReadProject, p) && c.MatchesName(p.Name) && tagged.matches(p.bindings)
+		return c.May(rights.ReadProject, p) && c.MatchesName(p.Name) && tagged.matches(p.bindings) &&
+			(!c.Query.Has("filter[permissions][create-workspace]") || c.May(rights.CreateWorkspaces, p)) &&
+			(!c.Query.Has("filter[permissions][update]") || c.May(rights.UpdateProject, p))
 	})
 	slices.SortStableFunc(projects, func(a, b *Project) int { return strings.Compare(a.Name, b.Name) })
 	if c.Query.Get("sort") == "-name" {
@@ -110,15 +116,15 @@ func (s *Service) changeProject(c *kernel.Call, p *Project) error {
 	in.Description.UpdateOrClear(&next.description)
 	in.AutoDestroyDuration.UpdateOrClear(&next.autoDestroyDuration)
 	if !projectNameForm.MatchString(next.Name) {
-		return jsonapi.Invalid("name", "Name must be 3 to 40 letters, numbers, inner spaces, hyphens or underscores")
+		return jsonapi.Invalid("name", "Name may only contain 3 to 40 letters, numbers, inner spaces, hyphens or underscores")
 	}
 	next.Execution, err = s.changeExecution(p.Org, next.Execution, executionChange{
 		in.Mode, in.PoolID, in.Overwrites.Mode, in.Overwrites.Pool,
 	})
 	err = jsonapi.FirstError(err,
+		checkActivityDuration(in.AutoDestroyDuration),
 		jsonapi.CheckUnique(s.OrgProjects.Of(p.Org), p, next.Name, func(o *Project) string { return o.Name }),
 		jsonapi.CheckLength("description", next.description, 256),
-		checkActivityDuration(in.AutoDestroyDuration),
 		s.replaceLinkedBindings(&next.bindings, data.Related))
 	if err != nil {
 		return err
@@ -128,6 +134,29 @@ func (s *Service) changeProject(c *kernel.Call, p *Project) error {
 	}
 	p.projectSettings = next
 	return nil
+}
+
+// moveWorkspaces moves all of the listed workspaces into a project, or none.
+func (s *Service) moveWorkspaces(c *kernel.Call, p *Project) (*jsonapi.Reply, error) {
+	items, err := kernel.DecodeMany[struct{}](c, "workspaces")
+	if err != nil {
+		return nil, err
+	}
+	var moving []*Workspace
+	for _, item := range items {
+		w := s.Workspaces.Get(item.ID)
+		if w == nil || w.Org != p.Org || !c.May(rights.MoveWorkspaces, w.Project) {
+			return nil, jsonapi.StatusProblem(http.StatusForbidden, "Workspace(s) not found, or you are not authorized to move them: "+item.ID)
+		}
+		if pool := w.execution.Pool; pool != nil && w.Project != p && !pool.Admits(w, p) {
+			return nil, jsonapi.Invalid("agent-pool-id", "Agent pool is not available to workspace "+w.Name+" in this project")
+		}
+		moving = append(moving, w)
+	}
+	for _, w := range moving {
+		s.Workspaces.Update(w, func() { w.Project, w.updatedAt = p, jsonapi.Now() })
+	}
+	return jsonapi.NoContent(), nil
 }
 
 func (s *Service) checkProjectDelete(p *Project) error {

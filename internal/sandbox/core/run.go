@@ -55,6 +55,7 @@ type RunOptions struct {
 	destroy, Refresh, refreshOnly     bool
 	PlanOnly, savePlan                bool
 	targets, replacements             []string
+	policyPaths, invokedActions       []string
 	variables                         []runVariable
 	TriggeredBy                       *Run
 	// CreatorCannotApply makes the run wait for confirmation, whatever AutoApply says.
@@ -89,12 +90,16 @@ type Run struct {
 
 	state *stateVersion
 
-	started, hasTurn bool
-	pause            pauseReason
-	confirmed        bool
+	started, hasTurn        bool
+	pause                   pauseReason
+	confirmed               bool
+	confirmedBy, canceledBy *kernel.User
 	// StopAs is the status that an accepted cancel or discard will lead to.
 	StopAs     string
 	canceledAt jsonapi.Timestamp
+
+	statusHooks []func()
+	actionHooks []func(RunAction)
 
 	wake chan struct{}
 	// interrupted asks the CLI to stop, and killed makes it.
@@ -110,6 +115,9 @@ func (r *Run) setStatus(status string) {
 	if status != statusPending {
 		r.timestamps.mark(status)
 	}
+	for _, hook := range r.statusHooks {
+		hook()
+	}
 }
 
 func (s *Service) newRun(w *Workspace, cv *configurationVersion, creator *kernel.User, options RunOptions, script engine.RunScript) *Run {
@@ -117,7 +125,7 @@ func (s *Service) newRun(w *Workspace, cv *configurationVersion, creator *kernel
 	script.WithoutApplyPermission = script.WithoutApplyPermission || options.CreatorCannotApply
 	r := &Run{
 		Record: kernel.NewRecord("run"), RunOptions: options, Workspace: w, Configuration: cv, Creator: creator,
-		resolvedVariables: s.resolveVariables(w, options.variables), execution: w.EffectiveExecution(), Script: script,
+		resolvedVariables: s.resolveVariables(w, options), execution: w.EffectiveExecution(), Script: script,
 		Status: statusPending, timestamps: statusTimestamps{}, wake: make(chan struct{}, 1),
 	}
 	r.killed, r.kill = context.WithCancel(s.Context)
@@ -130,6 +138,7 @@ func (s *Service) newRun(w *Workspace, cv *configurationVersion, creator *kernel
 func (s *Service) AddRun(w *Workspace, cv *configurationVersion, creator *kernel.User, options RunOptions) *Run {
 	r := s.newRun(w, cv, creator, options, s.nextScript(w))
 	r.plan, r.apply = s.addPhase(r, "plan"), s.addPhase(r, "apply")
+	r.timestamps.mark("plan_queueable")
 	s.activeRuns[r] = struct{}{}
 	s.Runs.Add(r)
 	s.announce(r, "run:created")

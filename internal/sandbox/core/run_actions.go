@@ -11,31 +11,47 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
 )
 
+const (
+	actionConfirmed = "confirmed"
+	actionCanceled  = "canceled"
+)
+
 func (s *Service) registerRunActions() {
-	find := kernel.ByID(&s.Runs)
-	action := func(name string, need rights.Set, act func(*Run) error) {
-		s.Route("POST runs/{id}/actions/"+name, need, kernel.With(find, func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
-			if name == "cancel" && !c.May(s.rightToCancel(r), r) {
-				return nil, jsonapi.ErrDenied
-			}
-			var body struct {
-				Comment string `json:"comment"`
-			}
-			if len(c.Content) > 0 && json.Unmarshal(c.Content, &body) != nil {
-				return nil, jsonapi.BadRequest("The request body is not valid JSON")
-			}
-			err := act(r)
-			if err == nil && body.Comment != "" {
-				s.hooks.actionComment(r, body.Comment)
-			}
-			return jsonapi.Accepted(), err
+	action := func(path, name string, need rights.Set, act func(*Run) error) {
+		s.Route("POST runs/{id}/actions/"+path, need, kernel.With(kernel.ByID(&s.Runs), func(c *kernel.Call, r *Run) (*jsonapi.Reply, error) {
+			return jsonapi.Accepted(), s.actOnRun(c, r, name, act)
 		}), kernel.NotOrgToken)
 	}
-	action("apply", rights.ApplyRuns, confirmRun)
-	action("discard", rights.ApplyRuns, s.discardRun)
-	action("cancel", rights.ApplyRuns|rights.QueuePlans, s.cancelRun)
-	action("force-cancel", rights.AdminWorkspace, s.forceCancelRun)
-	action("force-execute", rights.ApplyRuns, s.forceExecuteRun)
+	action("apply", actionConfirmed, rights.ApplyRuns, confirmRun)
+	action("discard", "discarded", rights.ApplyRuns, s.discardRun)
+	action("cancel", actionCanceled, rights.ApplyRuns|rights.QueuePlans, s.cancelRun)
+	action("force-cancel", "force_canceled", rights.AdminWorkspace, s.forceCancelRun)
+	action("force-execute", "force_executed", rights.ApplyRuns, s.forceExecuteRun)
+}
+
+func (s *Service) actOnRun(c *kernel.Call, r *Run, name string, act func(*Run) error) error {
+	if name == actionCanceled && !c.May(s.rightToCancel(r), r) {
+		return jsonapi.ErrDenied
+	}
+	var body struct {
+		Comment string `json:"comment"`
+	}
+	if len(c.Content) > 0 && json.Unmarshal(c.Content, &body) != nil {
+		return jsonapi.BadRequest("The request body is not valid JSON")
+	}
+	if err := act(r); err != nil {
+		return err
+	}
+	switch name {
+	case actionConfirmed:
+		r.confirmedBy = c.Caller.User
+	case actionCanceled:
+		r.canceledBy = c.Caller.User
+	}
+	for _, hook := range r.actionHooks {
+		hook(RunAction{Name: name, Comment: body.Comment, Actor: c.Caller.User})
+	}
+	return nil
 }
 
 func (s *Service) rightToCancel(r *Run) rights.Set {

@@ -23,6 +23,8 @@ type runInput struct {
 	SavePlan         bool                  `json:"save-plan"`
 	Targets          []string              `json:"target-addrs"`
 	Replacements     []string              `json:"replace-addrs"`
+	PolicyPaths      []string              `json:"policy-paths"`
+	InvokedActions   []string              `json:"invoke-action-addrs"`
 	Variables        []runVariable         `json:"variables"`
 }
 
@@ -31,14 +33,7 @@ func (s *Service) createRun(c *kernel.Call) (*jsonapi.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := kernel.LinkedObject(data.Related, "workspace", "workspaces", &s.Workspaces)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.Allow(w); err != nil {
-		return nil, err
-	}
-	cv, err := s.configurationForRun(w, data.Related)
+	w, cv, err := s.linkedCode(c, data.Related)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +43,7 @@ func (s *Service) createRun(c *kernel.Call) (*jsonapi.Reply, error) {
 		AutoApply: w.autoApply, Refresh: true, PlanOnly: cv.speculative, CreatorCannotApply: !c.May(rights.ApplyRuns, w),
 		allowEmptyApply: in.AllowEmptyApply, destroy: in.Destroy, refreshOnly: in.RefreshOnly, savePlan: in.SavePlan,
 		targets: in.Targets, replacements: in.Replacements, variables: in.Variables,
+		policyPaths: in.PolicyPaths, invokedActions: in.InvokedActions,
 	}
 	if s.Dialect.DropsRunOptions {
 		options.Message, options.refreshOnly, options.savePlan = "", false, false
@@ -66,6 +62,19 @@ func (s *Service) createRun(c *kernel.Call) (*jsonapi.Reply, error) {
 		r.Message = "" // Only this reply has it.
 	}
 	return jsonapi.Created(echo), nil
+}
+
+// linkedCode finds the workspace that a request links, demands the route's right on it, and picks the code to execute there.
+func (s *Service) linkedCode(c *kernel.Call, l jsonapi.Linkages) (*Workspace, *configurationVersion, error) {
+	w, err := kernel.LinkedObject(l, "workspace", "workspaces", &s.Workspaces)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := c.Allow(w); err != nil {
+		return nil, nil, err
+	}
+	cv, err := s.configurationForRun(w, l)
+	return w, cv, err
 }
 
 func (s *Service) checkRun(w *Workspace, cv *configurationVersion, o RunOptions, in runInput) error {

@@ -12,7 +12,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
-var runIncludes = strings.Fields(`plan apply created_by cost_estimate configuration_version configuration_version.ingress_attributes
+var runIncludes = strings.Fields(`plan apply created_by configuration_version configuration_version.ingress_attributes
 	workspace tf_policy_evaluations`)
 
 func (s *Service) registerRuns() {
@@ -29,9 +29,6 @@ func (s *Service) registerRuns() {
 	s.Route("GET runs/{id}/configuration-version", rights.ReadRuns, kernel.Show(find, func(r *Run) jsonapi.Resource {
 		return renderConfiguration(r.Configuration)
 	}))
-	s.Route("GET runs/{id}/run-events", rights.ReadRuns, kernel.With(find, func(*kernel.Call, *Run) (*jsonapi.Reply, error) {
-		return jsonapi.EmptyList(), nil
-	}))
 	s.Route("GET workspaces/{id}/runs", rights.ReadRuns,
 		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
 			hidePlans := !c.Query.Has("filter[operation]") && !s.Dialect.ListsPlanOnlyRuns
@@ -47,6 +44,7 @@ func (s *Service) registerRuns() {
 			return kernel.Paged(c, queued, s.renderRun)
 		}))
 	s.Route("GET organizations/{org}/capacity", rights.Member, kernel.Show(s.FindOrganization, s.renderCapacity))
+	s.registerQueries()
 }
 
 func (s *Service) listRuns(c *kernel.Call, runs []*Run, withTotals bool) (*jsonapi.Reply, error) {
@@ -101,14 +99,14 @@ func runFilter(c *kernel.Call) (func(*Run) bool, error) {
 	if !known {
 		return nil, jsonapi.BadRequest("filter[status_group] must be non_final, final or discardable")
 	}
-	text, creator := c.Query.Get("search[basic]"), c.Query.Get("search[user]")
+	text, creator, commit := c.Query.Get("search[basic]"), c.Query.Get("search[user]"), c.Query.Get("search[commit]")
 	return func(r *Run) bool {
 		pool := ""
 		if r.execution.Pool != nil {
 			pool = r.execution.Pool.Name()
 		}
 		return inGroup(r) && status(r.Status) && operation(r.operation()) && source(r.Source) &&
-			workspaceName(r.Workspace.Name) && poolName(pool) &&
+			workspaceName(r.Workspace.Name) && poolName(pool) && kernel.ContainsFold(r.Configuration.Commit().SHA, commit) &&
 			kernel.ContainsFold(r.Creator.Name, creator) && (kernel.ContainsFold(r.Message, text) || kernel.ContainsFold(r.ID, text))
 	}, nil
 }
@@ -188,6 +186,8 @@ type runAttributes struct {
 	SavePlan         bool              `json:"save-plan"`
 	Targets          []string          `json:"target-addrs"`
 	Replacements     []string          `json:"replace-addrs"`
+	PolicyPaths      []string          `json:"policy-paths,omitempty"`
+	InvokedActions   []string          `json:"invoke-action-addrs,omitempty"`
 	Variables        []runVariable     `json:"variables"`
 }
 
@@ -205,6 +205,7 @@ func (s *Service) renderRun(r *Run) jsonapi.Resource {
 		HasChanges: r.plan.hasChanges(), AutoApply: r.AutoApply, AllowEmptyApply: r.allowEmptyApply, Destroy: r.destroy,
 		Refresh: r.Refresh, RefreshOnly: r.refreshOnly, PlanOnly: r.PlanOnly, SavePlan: r.savePlan,
 		Targets: r.targets, Replacements: r.replacements, Variables: lists.OrEmpty(r.variables),
+		PolicyPaths: r.policyPaths, InvokedActions: r.invokedActions,
 	}
 	rels := jsonapi.Relationships{
 		"workspace":             jsonapi.ToOne("workspaces", r.Workspace.ID),
@@ -212,6 +213,11 @@ func (s *Service) renderRun(r *Run) jsonapi.Resource {
 		"plan":                  jsonapi.ToOne("plans", r.plan.ID),
 		"apply":                 jsonapi.ToOne("applies", r.apply.ID),
 		"created-by":            jsonapi.ToOne("users", r.Creator.ID),
+	}
+	for name, user := range map[string]*kernel.User{"confirmed-by": r.confirmedBy, "canceled-by": r.canceledBy} {
+		if user != nil {
+			rels[name] = jsonapi.ToOne("users", user.ID)
+		}
 	}
 	s.Runs.Link(r, rels)
 	if source := r.TriggeredBy; source != nil {

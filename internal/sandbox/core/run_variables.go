@@ -2,14 +2,30 @@ package core
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
 // resolveVariables copies the values that a run uses.
-func (s *Service) resolveVariables(w *Workspace, overrides []runVariable) []Variable {
-	return lists.Map(s.winningVariables(w, overrides), func(v *Variable) Variable { return *v })
+func (s *Service) resolveVariables(w *Workspace, options RunOptions) []Variable {
+	variables := lists.Map(s.winningVariables(w, options.variables), func(v *Variable) Variable { return *v })
+	for _, address := range options.invokedActions {
+		variables = withPlanArgument(variables, "-invoke="+address)
+	}
+	return variables
+}
+
+// withPlanArgument adds to the environment variable from which the CLI takes further arguments of a plan.
+func withPlanArgument(variables []Variable, argument string) []Variable {
+	const name = "TF_CLI_ARGS_plan"
+	i := slices.IndexFunc(variables, func(v Variable) bool { return v.Category == categoryEnv && v.Name == name })
+	if i < 0 {
+		i, variables = len(variables), append(variables, Variable{Name: name, Category: categoryEnv})
+	}
+	variables[i].value += " '" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+	return variables
 }
 
 // winningVariables keeps, for each key and category, the variable of highest precedence.

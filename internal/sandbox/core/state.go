@@ -2,8 +2,6 @@ package core
 
 import (
 	"cmp"
-	"crypto/md5" //nolint:gosec // The API identifies state by its MD5 sum.
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -25,10 +23,15 @@ type stateVersion struct {
 	kernel.Record
 	workspace *Workspace
 	run       *Run
-	status    string
-	serial    int64
-	raw       []byte
-	File      engine.State
+	creator   *kernel.User
+	// rolledBackTo is the version that this one duplicates.
+	rolledBackTo *stateVersion
+	status       string
+	// serial and lineage are as the request stated them, which the file need not bear out.
+	serial  int64
+	lineage string
+	raw     []byte
+	File    engine.State
 
 	// outputsReady can precede processed, when the client sent the outputs along.
 	processed, outputsReady bool
@@ -50,6 +53,7 @@ func (s *Service) registerStates() {
 	s.workspaceStates = kernel.Children(&s.Workspaces, &s.states, func(sv *stateVersion) *Workspace { return sv.workspace })
 
 	s.Route("POST workspaces/{id}/state-versions", rights.WriteState, kernel.With(s.FindWorkspace, s.createState), kernel.NotOrgToken)
+	s.Route("PATCH workspaces/{id}/state-versions", rights.WriteState, kernel.With(s.FindWorkspace, s.rollBackState), kernel.NotOrgToken)
 	s.Route("GET workspaces/{id}/current-state-version", rights.ReadState, kernel.With(s.findCurrentState, s.readState), kernel.RunReadable)
 	s.Route("GET state-versions/{id}", rights.ReadState, kernel.With(kernel.ByID(&s.states), s.readState))
 	s.Route("GET state-versions", rights.ReadState, s.listStates)
@@ -68,6 +72,9 @@ func (s *Service) readState(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, e
 	if wanted["outputs"] {
 		included = lists.Map(s.visibleOutputs(sv), s.renderListedOutput)
 	}
+	if wanted["created_by"] {
+		included = append(included, RenderUser(sv.creator))
+	}
 	if wanted["run"] && sv.run != nil && c.Caller.Kind != kernel.ByRun {
 		included = slices.Concat(included, []jsonapi.Resource{s.renderRun(sv.run)}, s.includedWithRun(sv.run, wanted, "run."))
 	}
@@ -75,100 +82,19 @@ func (s *Service) readState(c *kernel.Call, sv *stateVersion) (*jsonapi.Reply, e
 }
 
 func (s *Service) listStates(c *kernel.Call) (*jsonapi.Reply, error) {
-	orgName, name := c.Query.Get("filter[organization][name]"), c.Query.Get("filter[workspace][name]")
-	status := c.Query.Get("filter[status]")
-	if orgName == "" || name == "" {
-		return nil, jsonapi.BadRequest("filter[organization][name] and filter[workspace][name] are required")
-	}
-	org := s.OrganizationNamed(orgName)
-	if org == nil || s.workspaceNamed(org, name) == nil {
-		return nil, jsonapi.ErrNotFound
-	}
-	if err := c.Allow(s.workspaceNamed(org, name)); err != nil {
+	w, err := s.filteredWorkspace(c, rights.ReadState)
+	if err != nil {
 		return nil, err
 	}
-	states := lists.Filter(s.workspaceStates.Of(s.workspaceNamed(org, name)), func(sv *stateVersion) bool {
+	status := c.Query.Get("filter[status]")
+	states := lists.Filter(s.workspaceStates.Of(w), func(sv *stateVersion) bool {
 		return status == "" || sv.status == status
 	})
 	return kernel.Paged(c, lists.Reversed(states), s.renderState)
 }
 
-type stateInput struct {
-	Serial  jsonapi.Field[int64] `json:"serial"`
-	MD5     string               `json:"md5"`
-	Lineage string               `json:"lineage"`
-	Force   bool                 `json:"force"`
-	State   []byte               `json:"state"`
-	Outputs []byte               `json:"json-state-outputs"`
-}
-
-func (in stateInput) check(raw []byte) (engine.State, error) {
-	if fmt.Sprintf("%x", md5.Sum(raw)) != in.MD5 { //nolint:gosec // See the import.
-		return engine.State{}, jsonapi.Invalid("md5", "MD5 does not match the state")
-	}
-	file, err := parseState(raw)
-	if err == nil && file.Serial != in.Serial.Value {
-		err = jsonapi.Invalid("serial", "Serial does not match the state")
-	}
-	return file, err
-}
-
-func (s *Service) createState(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-	data, err := kernel.DecodeOne[stateInput](c, "state-versions")
-	in, current := data.Attributes, w.CurrentState
-	switch err = jsonapi.FirstError(err, jsonapi.CheckPresent("md5", in.MD5)); {
-	case err != nil:
-		return nil, err
-	case !in.Serial.Given():
-		return nil, jsonapi.Invalid("serial", "Serial can't be blank")
-	case w.lock == nil || w.lock.user != c.Caller.User:
-		return nil, jsonapi.Conflict("The workspace must be locked by the user who creates a state version")
-	case current == nil, in.Force:
-	case in.Lineage != "" && in.Lineage != current.File.Lineage:
-		return nil, jsonapi.Conflict("The lineage differs from that of the current state")
-	case in.Serial.Value < current.serial:
-		return nil, jsonapi.Conflict("The serial is lower than that of the current state")
-	}
-	var file engine.State
-	if in.State != nil {
-		if file, err = in.check(in.State); err != nil {
-			return nil, err
-		}
-	}
-	w.discardPendingState()
-	sv := s.addState(w)
-	sv.serial, sv.outputsReady = in.Serial.Value, in.Outputs != nil
-	if in.State != nil {
-		s.finalizeState(sv, in.State, file)
-	} else {
-		s.awaitStateUpload(sv, in)
-	}
-	return jsonapi.Created(s.renderState(sv)), nil
-}
-
-func (s *Service) awaitStateUpload(sv *stateVersion, in stateInput) {
-	w := sv.workspace
-	w.pendingState = sv
-	sv.uploadPath = s.storagePath(w, http.MethodPut, "state-upload", storageURLLifetime, func(c *kernel.Call) (*jsonapi.Reply, error) {
-		if sv.status != statePending {
-			return nil, jsonapi.Conflict("The state version is " + sv.status)
-		}
-		file, err := in.check(c.Content)
-		if err != nil {
-			return nil, err
-		}
-		w.pendingState = nil
-		s.finalizeState(sv, c.Content, file)
-		return &jsonapi.Reply{Status: http.StatusOK}, nil
-	})
-	// The JSON form repeats what the raw state says, so it is not kept.
-	sv.jsonUploadPath = s.storagePath(w, http.MethodPut, "state-upload", storageURLLifetime, func(*kernel.Call) (*jsonapi.Reply, error) {
-		return &jsonapi.Reply{Status: http.StatusOK}, nil
-	})
-}
-
-func (s *Service) addState(w *Workspace) *stateVersion {
-	sv := &stateVersion{Record: kernel.NewRecord("sv"), workspace: w, status: statePending}
+func (s *Service) addState(w *Workspace, creator *kernel.User) *stateVersion {
+	sv := &stateVersion{Record: kernel.NewRecord("sv"), workspace: w, creator: creator, status: statePending}
 	s.states.Add(sv)
 	return sv
 }
@@ -179,8 +105,8 @@ func (s *Service) saveRunState(r *Run, raw []byte) error {
 		return err
 	}
 	save := func() {
-		r.state = s.addState(r.Workspace)
-		r.state.run = r
+		r.state = s.addState(r.Workspace, r.Creator)
+		r.state.run, r.state.serial = r, file.Serial
 		s.finalizeState(r.state, raw, file)
 	}
 	if s.Quirks.StateArrivesAfterApplied {
@@ -193,7 +119,7 @@ func (s *Service) saveRunState(r *Run, raw []byte) error {
 
 func (s *Service) finalizeState(sv *stateVersion, raw []byte, file engine.State) {
 	w := sv.workspace
-	sv.status, sv.raw, sv.File, sv.serial = stateFinalized, raw, file, file.Serial
+	sv.status, sv.raw, sv.File, sv.lineage = stateFinalized, raw, file, cmp.Or(sv.lineage, file.Lineage)
 	sv.downloadPath = s.storagePath(w, http.MethodGet, "state", storageURLLifetime, func(*kernel.Call) (*jsonapi.Reply, error) {
 		return jsonapi.RawReply(http.StatusOK, jsonapi.PlainJSON, raw), nil
 	})
@@ -219,7 +145,7 @@ func (s *Service) finalizeState(sv *stateVersion, raw []byte, file engine.State)
 func (s *Service) processState(sv *stateVersion) {
 	sv.processed, sv.outputsReady = true, true
 	if w := sv.workspace; w.CurrentState == sv {
-		w.resourceCount = sv.File.ManagedInstances()
+		w.trackResources(sv)
 	}
 }
 
@@ -239,6 +165,7 @@ func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
 		Processed        bool              `json:"resources-processed"`
 		Resources        []resourceSummary `json:"resources"`
 		TerraformVersion *string           `json:"terraform-version"`
+		FormatVersion    int               `json:"state-version,omitempty"`
 		DownloadURL      *string           `json:"hosted-state-download-url"`
 		UploadURL        string            `json:"hosted-state-upload-url,omitempty"`
 		JSONUploadURL    string            `json:"hosted-json-state-upload-url,omitempty"`
@@ -255,7 +182,7 @@ func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
 		attributes.DownloadURL = new(s.URL(sv.downloadPath))
 	}
 	if sv.processed {
-		attributes.TerraformVersion = jsonapi.Nullable(sv.File.TerraformVersion)
+		attributes.TerraformVersion, attributes.FormatVersion = jsonapi.Nullable(sv.File.TerraformVersion), sv.File.Version
 		attributes.Resources = lists.Map(sv.File.Resources, func(r engine.StateResource) resourceSummary {
 			if r.Mode == "data" {
 				r.Type = "data." + r.Type
@@ -268,6 +195,8 @@ func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
 	}
 	if !s.Dialect.SparseState {
 		rels["run"] = jsonapi.ToOne("runs", jsonapi.IDOf(sv.run))
+		rels["created-by"] = jsonapi.ToOne("users", sv.creator.ID)
+		rels["rollback-state-version"] = jsonapi.ToOne("state-versions", jsonapi.IDOf(sv.rolledBackTo))
 	}
 	return jsonapi.Resource{
 		ID: sv.ID, Type: "state-versions", Attributes: jsonapi.Encode(attributes), Relationships: rels,

@@ -10,7 +10,6 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/rights"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
 const maxTagBindings = 10
@@ -18,7 +17,6 @@ const maxTagBindings = 10
 var (
 	bindingForm    = regexp.MustCompile(`^[\pL\pN _.=+@:-]*$`)
 	reservedTagKey = regexp.MustCompile(`(?i)^hcp?:`)
-	flatTagForm    = regexp.MustCompile(`^[a-z0-9]([a-z0-9:_-]{0,253}[a-z0-9])?$`)
 )
 
 type tagBinding struct {
@@ -33,15 +31,16 @@ type bindingInput struct {
 	Value string `json:"value"`
 }
 
-type flatTagInput struct {
-	Name string `json:"name"`
-}
-
 func (s *Service) registerTags() {
 	ofWorkspace := func(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-		if err := s.editBindings(c, &w.bindings); err != nil {
+		next := w.bindings
+		if err := s.editBindings(c, &next); err != nil {
 			return nil, err
 		}
+		if err := w.Project.checkOverrides(next); err != nil && c.Method != http.MethodGet {
+			return nil, err
+		}
+		w.bindings = next
 		return bindingsReply(c, s.ownBindings(w)), nil
 	}
 	ofProject := func(c *kernel.Call, p *Project) (*jsonapi.Reply, error) {
@@ -69,9 +68,7 @@ func (s *Service) registerTags() {
 		kernel.With(kernel.ByID(&s.Projects), func(_ *kernel.Call, p *Project) (*jsonapi.Reply, error) {
 			return jsonapi.Unpaged(p.bindings, renderEffectiveBinding), nil
 		}))
-	s.Route("GET workspaces/{id}/relationships/tags", rights.ReadRuns, kernel.With(s.FindWorkspace, s.listFlatTags))
-	s.Route("POST workspaces/{id}/relationships/tags", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editFlatTags))
-	s.Route("DELETE workspaces/{id}/relationships/tags", rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editFlatTags))
+	s.registerFlatTags()
 }
 
 func onRelationship(c *kernel.Call) bool { return strings.Contains(c.Pattern, "/relationships/") }
@@ -118,7 +115,7 @@ func (s *Service) mergeBindings(target *[]tagBinding, base []tagBinding, items [
 			jsonapi.CheckLength("value", value, 256)); err != nil {
 			return err
 		}
-		if !bindingForm.MatchString(key + value) {
+		if !IsTagText(key + value) {
 			return jsonapi.Invalid("tag-bindings", "Tag keys and values can only include letters, numbers, spaces and _ . = + - @ :")
 		}
 		if reservedTagKey.MatchString(key) {
@@ -136,6 +133,19 @@ func (s *Service) mergeBindings(target *[]tagBinding, base []tagBinding, items [
 	*target = merged
 	return nil
 }
+
+// checkOverrides refuses a workspace's binding for a key that it inherits and may not override.
+func (p *Project) checkOverrides(own []tagBinding) error {
+	for _, b := range own {
+		if p.ForbidsOverride != nil && p.ForbidsOverride(b.name) && bindingIndex(p.bindings, b.name) >= 0 {
+			return jsonapi.Invalid("tag-bindings", "Tag key "+b.name+" is reserved, and its inherited value cannot be overridden")
+		}
+	}
+	return nil
+}
+
+// IsTagText reports whether a tag's key or value has only the characters that are allowed.
+func IsTagText(text string) bool { return bindingForm.MatchString(text) }
 
 func bindingIndex(bindings []tagBinding, key string) int {
 	return slices.IndexFunc(bindings, func(b tagBinding) bool { return b.name == key })
@@ -205,78 +215,4 @@ func renderEffectiveBinding(b tagBinding) jsonapi.Resource {
 		r.Relationships = jsonapi.Relationships{"inherited-from": jsonapi.ToOne("projects", b.inheritedFrom.ID)}
 	}
 	return r
-}
-
-func (org *Organization) flatTagID(name string) string {
-	if org.flatTagIDs[name] == "" {
-		org.flatTagIDs[name] = kernel.NewID("tag")
-	}
-	return org.flatTagIDs[name]
-}
-
-func (s *Service) flatTags(w *Workspace) []string {
-	names := slices.Clone(w.flatTags)
-	if s.Quirks.MirrorFlatTags {
-		for _, b := range w.bindings {
-			if b.value == "" && !slices.Contains(names, b.name) {
-				names = append(names, b.name)
-			}
-		}
-	}
-	return names
-}
-
-func (s *Service) listFlatTags(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-	names := lists.Filter(s.flatTags(w), func(name string) bool { return kernel.ContainsFold(name, c.Query.Get("name")) })
-	return kernel.Paged(c, names, func(name string) jsonapi.Resource {
-		return jsonapi.Resource{
-			ID: w.Org.flatTagID(name), Type: "tags", Attributes: jsonapi.Encode(flatTagInput{name}),
-			Relationships: jsonapi.Relationships{"organization": jsonapi.ToOne("organizations", w.Org.Name)},
-		}
-	})
-}
-
-func (s *Service) editFlatTags(c *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
-	items, err := kernel.DecodeMany[flatTagInput](c, "tags")
-	if err != nil {
-		return nil, err
-	}
-	names, err := s.flatTagNames(w.Org, items)
-	if err != nil {
-		return nil, err
-	}
-	if c.Method == http.MethodDelete {
-		w.flatTags = lists.Filter(w.flatTags, func(name string) bool { return !slices.Contains(names, name) })
-	} else {
-		w.flatTags = sortedSet(slices.Concat(w.flatTags, names))
-	}
-	return jsonapi.NoContent(), nil
-}
-
-// flatTagNames returns the stored spelling of tags that a request gives by name or by ID.
-func (s *Service) flatTagNames(org *Organization, items []jsonapi.Payload[flatTagInput]) ([]string, error) {
-	var names []string
-	for _, item := range items {
-		name := item.Attributes.Name
-		if item.ID != "" {
-			for known, id := range org.flatTagIDs {
-				if id == item.ID {
-					name = known
-				}
-			}
-		}
-		if !s.Dialect.UncheckedTags {
-			if name = strings.ToLower(name); !flatTagForm.MatchString(name) {
-				return nil, jsonapi.Invalid("name", "Tag name must be up to 255 letters, numbers, colons, hyphens or underscores, "+
-					"and start and end with a letter or number")
-			}
-		}
-		names = append(names, name)
-	}
-	return sortedSet(names), nil
-}
-
-func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -72,6 +72,7 @@ func (s *Service) registerVariables() {
 		kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
 			return jsonapi.Unpaged(s.winningVariables(w, nil), s.RenderVariable), nil
 		}))
+	s.registerDeprecatedVariables()
 }
 
 type variableParentPointer[T any] interface {
@@ -199,8 +200,6 @@ func (s *Service) checkSensitiveChange(v, next *Variable, in VariableInput) erro
 		return jsonapi.Invalid("sensitive", "Sensitive cannot be changed from true to false on saved records")
 	case next.Name != v.Name, s.Dialect.FreezesSensitiveVariables && in.Key.Given():
 		return jsonapi.Invalid("key", "Key cannot be updated for a sensitive variable")
-	case next.Category != v.Category:
-		return jsonapi.Invalid("category", "Category cannot be updated for a sensitive variable")
 	case next.HCL != v.HCL && (s.Quirks.FreezeSensitiveVariables || s.Dialect.FreezesSensitiveVariables):
 		return jsonapi.Invalid("hcl", "HCL cannot be updated for a sensitive variable")
 	case next.description != v.description && s.Quirks.FreezeSensitiveVariables:

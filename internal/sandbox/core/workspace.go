@@ -59,6 +59,7 @@ func (s *Service) registerWorkspaces() {
 		s.Route("DELETE "+path, rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.forceDeleteWorkspace))
 		s.Route("POST "+path+"/actions/safe-delete", rights.DeleteWorkspace, kernel.With(s.FindWorkspace, s.safeDeleteWorkspace))
 	}
+	s.Route("GET workspaces/{id}/resources", rights.ReadState, kernel.With(s.FindWorkspace, listResources))
 	const consumers = " workspaces/{id}/relationships/remote-state-consumers"
 	s.Route(http.MethodGet+consumers, rights.ReadRuns, kernel.With(s.FindWorkspace, s.listConsumers))
 	s.Route(http.MethodPost+consumers, rights.AdminWorkspace, kernel.With(s.FindWorkspace, s.editConsumers))
@@ -86,6 +87,19 @@ func (s *Service) workspaceNamed(org *Organization, name string) *Workspace {
 	return lists.First(s.workspacesByName.Of(workspaceName{org, strings.ToLower(name)}), func(w *Workspace) bool {
 		return !exact || w.Name == name
 	})
+}
+
+// filteredWorkspace finds the workspace that a list's filters name, and demands a right on it.
+func (s *Service) filteredWorkspace(c *kernel.Call, need rights.Set) (*Workspace, error) {
+	orgName, name := c.Query.Get("filter[organization][name]"), c.Query.Get("filter[workspace][name]")
+	if orgName == "" || name == "" {
+		return nil, jsonapi.BadRequest("filter[organization][name] and filter[workspace][name] are required")
+	}
+	w := s.workspaceNamed(s.OrganizationNamed(orgName), name)
+	if w == nil {
+		return nil, jsonapi.ErrNotFound
+	}
+	return w, c.Demand(need, w)
 }
 
 func (s *Service) createWorkspace(c *kernel.Call, org *Organization) (*jsonapi.Reply, error) {

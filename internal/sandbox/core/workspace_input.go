@@ -48,7 +48,7 @@ const maxWorkspaceName = 90
 
 var (
 	exactVersion      = regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.]+)?$`)
-	releasedVersion   = regexp.MustCompile(`^(0\.1[1-5]|1\.1?\d)\.\d{1,2}(-[\w.]+)?$`)
+	releasedVersion   = regexp.MustCompile(`^(0\.(\d|1[0-5])|1\.1?\d)\.\d{1,2}(-[\w.]+)?$`)
 	versionConstraint = regexp.MustCompile(`^(\s*(~>|>=|<=|!=|>|<|=)?\s*\d+(\.\d+){0,2}\s*(,|$))+$`)
 )
 
@@ -89,6 +89,9 @@ func (s *Service) changedSettings(w *Workspace, project *Project, data jsonapi.P
 		s.replaceLinkedBindings(&next.bindings, data.Related),
 		s.changeWorkspaceExecution(w, &next, in),
 	)
+	if err == nil && data.Related.Has("tag-bindings") {
+		err = project.checkOverrides(next.bindings)
+	}
 	return next, err
 }
 

@@ -1,8 +1,11 @@
 package core
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/dialect"
@@ -16,6 +19,21 @@ var workspaceIncludes = strings.Fields(`effective_tag_bindings vars outputs proj
 	current_run current_run.plan current_run.apply current_run.configuration_version current_run.configuration_version.ingress_attributes
 	latest_run latest_run.plan latest_run.configuration_version latest_run.configuration_version.ingress_attributes
 	current_configuration_version current_configuration_version.ingress_attributes`)
+
+var workspaceOrders = Orders[Workspace]{
+	"name":             func(a, b *Workspace) int { return strings.Compare(a.Name, b.Name) },
+	"latest-change-at": func(a, b *Workspace) int { return time.Time(a.lastActivity).Compare(time.Time(b.lastActivity)) },
+	"current-run.created-at": func(a, b *Workspace) int {
+		// A workspace with no run sorts after those that have one.
+		started := func(w *Workspace) int64 {
+			if w.CurrentRun == nil {
+				return math.MaxInt64
+			}
+			return time.Time(w.CurrentRun.CreatedAt).UnixNano()
+		}
+		return cmp.Compare(started(a), started(b))
+	},
+}
 
 func (s *Service) wantedWithWorkspace(c *kernel.Call) (map[string]bool, error) {
 	if c.Dialect.FewIncludes {
@@ -57,12 +75,7 @@ func (s *Service) listWorkspaces(c *kernel.Call) (*jsonapi.Reply, error) {
 		return nil, jsonapi.InvalidInclude("vars")
 	}
 	matching := kernel.Visible(c, rights.ReadRuns, lists.Filter(s.OrgWorkspaces.Of(org), s.workspaceFilter(c)))
-	if order := c.Query.Get("sort"); strings.TrimPrefix(order, "-") == "name" {
-		slices.SortFunc(matching, func(a, b *Workspace) int { return strings.Compare(a.Name, b.Name) })
-		if order != "name" {
-			slices.Reverse(matching)
-		}
-	}
+	SortAsAsked(c, matching, workspaceOrders)
 	page, doc, err := kernel.Paginate(c, matching)
 	if err != nil {
 		return nil, err

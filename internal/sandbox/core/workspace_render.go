@@ -69,6 +69,7 @@ type workspaceAttributes struct {
 	Locked              bool              `json:"locked"`
 	LockedReason        string            `json:"locked-reason,omitempty"`
 	ResourceCount       int               `json:"resource-count"`
+	RunCount            int               `json:"workspace-kpis-runs-count,omitempty"`
 	Source              string            `json:"source"`
 	SourceName          *string           `json:"source-name"`
 	SourceURL           *string           `json:"source-url"`
@@ -91,7 +92,8 @@ func (s *Service) workspaceAttributes(w *Workspace) workspaceAttributes {
 		VCS:      w.vcs.render(), VCSIdentifier: jsonapi.Nullable(w.vcs.identifier),
 		AutoDestroyAt: schedule.at, AutoDestroyDuration: jsonapi.Nullable(schedule.duration), InheritsAutoDestroy: schedule.inherits,
 		Operations: mode != ModeLocal, Mode: mode, Locked: w.lock != nil, ResourceCount: w.resourceCount,
-		Source: "tfe-api", SourceName: jsonapi.Nullable(w.sourceName), SourceURL: jsonapi.Nullable(w.sourceURL),
+		RunCount: len(s.WorkspaceRuns.Of(w)),
+		Source:   "tfe-api", SourceName: jsonapi.Nullable(w.sourceName), SourceURL: jsonapi.Nullable(w.sourceURL),
 		Actions:     map[string]bool{"is-destroyable": w.allowDestroyPlan},
 		Permissions: s.RenderPermissions(workspacePermissions[s.rightToForceDelete(w.Org)], w),
 	}
@@ -103,7 +105,7 @@ func (s *Service) workspaceAttributes(w *Workspace) workspaceAttributes {
 		a.Permissions = s.RenderPermissions(legacyWorkspacePermissions, w)
 	}
 	if s.Dialect.SparseWorkspaces {
-		a.PoolID, a.Operations, a.ResourceCount = w.execution.poolID(), mode == modeRemote, 0
+		a.PoolID, a.Operations, a.ResourceCount, a.RunCount = w.execution.poolID(), mode == modeRemote, 0, 0
 		a.TriggerPatterns, a.TriggerPrefixes, a.TagNames = w.triggerPatterns, w.triggerPrefixes, w.flatTags
 	} else if w.lock != nil {
 		a.LockedReason = w.lock.reason
@@ -167,8 +169,11 @@ func (s *Service) renderWorkspaceWith(
 		!slices.ContainsFunc(*included, func(r jsonapi.Resource) bool { return r.ID == pool.Key() }) {
 		add(pool.Render())
 	}
-	if wanted["locked_by"] && w.lock != nil && w.lock.user != nil {
+	if wanted["locked_by"] && w.lock != nil && w.lock.user != nil && w.lock.teamID == "" {
 		add(RenderUser(w.lock.user))
+	}
+	if wanted["readme"] {
+		add(w.includedReadme(r.Relationships)...)
 	}
 	add(s.includedHistory(w, wanted)...)
 	return r

@@ -1,6 +1,10 @@
 package engine
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+)
 
 // State is the part of Terraform's state format that the service reads.
 type State struct {
@@ -67,3 +71,44 @@ func (o StateOutput) SimpleType() string {
 }
 
 func isAbsent(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
+
+// Instance is one instance of a resource, named as the service lists it: modules without their "module." prefix.
+type Instance struct {
+	Address, Module, Type, Name, Index, Provider string
+	Content                                      json.RawMessage
+}
+
+var (
+	modulePrefix   = regexp.MustCompile(`(^|\.)module\.`)
+	providerSource = regexp.MustCompile(`provider\["(?:[^"/]+/)?([^"/]+/[^"/]+)"\]`)
+)
+
+// Instances lists the instances of every resource and data source.
+func (f State) Instances() (all []Instance) {
+	for _, r := range f.Resources {
+		shared := Instance{Module: modulePrefix.ReplaceAllString(r.Module, "$1"), Type: r.Type, Name: r.Name, Provider: r.Provider}
+		if r.Mode == "data" {
+			shared.Type = "data." + r.Type
+		}
+		if source := providerSource.FindStringSubmatch(r.Provider); source != nil {
+			shared.Provider = source[1]
+		}
+		shared.Address = strings.TrimPrefix(shared.Module+"."+shared.Type+"."+r.Name, ".")
+		for _, content := range r.Instances {
+			var identity struct {
+				Key     json.RawMessage `json:"index_key"`
+				Deposed string          `json:"deposed"`
+			}
+			if json.Unmarshal(content, &identity) != nil || identity.Deposed != "" {
+				continue
+			}
+			instance := shared
+			if instance.Content = content; !isAbsent(identity.Key) {
+				instance.Address += "[" + string(identity.Key) + "]"
+				instance.Index = strings.Trim(string(identity.Key), `"`)
+			}
+			all = append(all, instance)
+		}
+	}
+	return all
+}

@@ -2,6 +2,8 @@ package agent
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
@@ -85,9 +87,14 @@ func registerPools(base *core.Service) *kernel.Table[agentPool] {
 	return &s.table
 }
 
+var poolOrders = core.Orders[agentPool]{
+	"name":       func(a, b *agentPool) int { return strings.Compare(a.name, b.name) },
+	"created-at": func(a, b *agentPool) int { return time.Time(a.CreatedAt).Compare(time.Time(b.CreatedAt)) },
+}
+
 func (s *agentPools) listAgentPools(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
 	workspaceName, projectName := c.Query.Get("filter[allowed_workspaces][name]"), c.Query.Get("filter[allowed_projects][name]")
-	return kernel.Paged(c, lists.Filter(s.inOrg.Of(org), func(p *agentPool) bool {
+	pools := lists.Filter(s.inOrg.Of(org), func(p *agentPool) bool {
 		return c.Dialect.IgnoresFilters || kernel.ContainsFold(p.name, c.Query.Get("q")) &&
 			(workspaceName == "" || slices.ContainsFunc(s.OrgWorkspaces.Of(org), func(w *core.Workspace) bool {
 				return w.Name == workspaceName && p.Admits(w, w.Project)
@@ -95,7 +102,9 @@ func (s *agentPools) listAgentPools(c *kernel.Call, org *core.Organization) (*js
 			(projectName == "" || slices.ContainsFunc(s.OrgProjects.Of(org), func(o *core.Project) bool {
 				return o.Name == projectName && p.AdmitsProject(o)
 			}))
-	}), s.renderAgentPool)
+	})
+	core.SortAsAsked(c, pools, poolOrders)
+	return kernel.Paged(c, pools, s.renderAgentPool)
 }
 
 func (s *agentPools) readAgentPool(c *kernel.Call, p *agentPool) (*jsonapi.Reply, error) {

@@ -1,6 +1,7 @@
 package varset
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
@@ -62,6 +63,8 @@ func (s *Sets) includedWithVariableSets(c *kernel.Call, sets ...*variableSet) ([
 	return included, err
 }
 
+var permissions = kernel.NewPermissions(map[string]rights.Set{"update": rights.ManageVariableSets})
+
 func (s *Sets) render(v *variableSet) jsonapi.Resource {
 	parent := jsonapi.ToOne("organizations", v.Org.Name)
 	if v.parent != nil {
@@ -78,9 +81,11 @@ func (s *Sets) render(v *variableSet) jsonapi.Resource {
 			VariableCount  int               `json:"var-count"`
 			WorkspaceCount int               `json:"workspace-count"`
 			ProjectCount   int               `json:"project-count"`
+			StackCount     int               `json:"stack-count"`
+			Permissions    json.RawMessage   `json:"permissions"`
 		}{
 			v.name, jsonapi.Nullable(v.description), v.global, v.priority, v.updatedAt,
-			len(v.variables), len(v.workspaces), len(v.projects),
+			len(v.variables), len(v.workspaces), len(v.projects), len(v.stacks), s.RenderPermissions(permissions, v),
 		}),
 		Relationships: jsonapi.Relationships{
 			"organization": jsonapi.ToOne("organizations", v.Org.Name), "parent": parent, "vars": jsonapi.ToMany("vars", v.variables),

@@ -4,6 +4,7 @@ package varset
 import (
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/core"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel"
@@ -86,7 +87,10 @@ func (s *Sets) registerRoutes() {
 	find := s.findReadable
 	s.Route("GET organizations/{org}/varsets", rights.Member,
 		kernel.With(s.FindOrganization, func(c *kernel.Call, org *core.Organization) (*jsonapi.Reply, error) {
-			return s.listVariableSets(c, s.inOrg.Of(org))
+			global := c.Query.Get("filter[global]")
+			return s.listVariableSets(c, lists.Filter(s.inOrg.Of(org), func(v *variableSet) bool {
+				return (global == "" || global == strconv.FormatBool(v.global)) && (c.Query.Get("scope") != "owned" || v.parent == nil)
+			}))
 		}))
 	s.Route("GET workspaces/{id}/varsets", rights.ReadVariables,
 		kernel.With(s.FindWorkspace, func(c *kernel.Call, w *core.Workspace) (*jsonapi.Reply, error) {
@@ -95,7 +99,7 @@ func (s *Sets) registerRoutes() {
 	s.Route("GET projects/{id}/varsets", rights.ReadProject,
 		kernel.With(kernel.ByID(&s.Projects), func(c *kernel.Call, p *core.Project) (*jsonapi.Reply, error) {
 			return s.listVariableSets(c, lists.Filter(s.inOrg.Of(p.Org), func(v *variableSet) bool {
-				return v.global || v.parent == p || slices.Contains(v.projects, p)
+				return v.parent == p || c.Query.Get("scope") != "owned" && (v.global || slices.Contains(v.projects, p))
 			}))
 		}))
 
