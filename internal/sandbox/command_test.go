@@ -140,3 +140,11 @@ func TestForceCancelDelayFlag(t *testing.T) {
 	r = must(c.api.Runs.Read(t.Context(), r.ID))
 	equal(t, "cool-off", r.ForceCancelAvailableAt.Sub(r.CreatedAt).Round(time.Hour), 3*time.Hour)
 }
+
+func TestMemberFlags(t *testing.T) {
+	c, ctx := serveWithFlags(t, "--member", "alice", "--member", "bob=Bob@example.com", "--accept-invitations"), t.Context()
+	must(c.api.OrganizationMemberships.Create(ctx, org, tfe.OrganizationMembershipCreateOptions{Email: new("carol@example.com")}))
+	team := must(c.api.Teams.Create(ctx, org, tfe.TeamCreateOptions{Name: new("developers")}))
+	check(c.api.TeamMembers.Add(ctx, team.ID, tfe.TeamMemberAddOptions{Usernames: []string{"alice", "bob", "carol"}}))
+	equal(t, "the team's users", len(must(c.api.TeamMembers.ListUsers(ctx, team.ID))), 3)
+}
