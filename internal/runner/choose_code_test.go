@@ -49,7 +49,7 @@ func TestFailedFetchStopsARunButNotADestroy(t *testing.T) {
 }
 
 func TestCurrentVersionThatNeverGotItsUpload(t *testing.T) {
-	f := newFixture(t, sandbox.Quirks{CurrentBeforeUpload: true})
+	f := newFixture(t, onHCP)
 	f.Timing.Settle, f.Timing.Grace = time.Second, 100*time.Millisecond
 	abandonUpload := func(workspace string) {
 		id := f.API.Create("workspaces/"+workspace+"/configuration-versions", "configuration-versions", `{}`).ID()

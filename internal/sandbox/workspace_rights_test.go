@@ -130,3 +130,16 @@ func TestLockOfATeam(t *testing.T) {
 	refused(t, err, "locked by team")
 	must(writer.Workspaces.Unlock(ctx, w.ID))
 }
+
+func TestAnUploadAppliesNothingForATokenThatMayOnlyPlan(t *testing.T) {
+	f, ctx := start(t, sandbox.Options{}), t.Context()
+	f.ScriptAllRuns(sandbox.RunScript{})
+	w := must(f.api.Workspaces.Create(ctx, org, tfe.WorkspaceCreateOptions{Name: new("app"), AutoApply: new(true)}))
+	planner := f.client(f.NewToken(sandbox.PlanToken))
+	cv := must(planner.ConfigurationVersions.Create(ctx, w.ID, tfe.ConfigurationVersionCreateOptions{}))
+	check(planner.ConfigurationVersions.UploadTarGzip(ctx, cv.UploadURL, archive(nil)))
+	f.eventually("a run that waits for confirmation", func() bool {
+		current := must(f.api.Workspaces.ReadByID(ctx, w.ID)).CurrentRun
+		return current != nil && must(f.api.Runs.Read(ctx, current.ID)).Actions.IsConfirmable
+	})
+}

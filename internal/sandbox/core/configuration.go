@@ -23,6 +23,8 @@ const (
 
 type configurationVersion struct {
 	kernel.Record
+	// uploader is nil for code that came from VCS.
+	uploader                            *kernel.Caller
 	workspace                           *Workspace
 	autoQueue, speculative, provisional bool
 	status, failure                     string
@@ -103,11 +105,12 @@ func (s *Service) createConfiguration(c *kernel.Call, w *Workspace) (*jsonapi.Re
 		return nil, err
 	}
 	cv := s.addConfiguration(w)
+	cv.uploader = c.Caller
 	cv.autoQueue, cv.speculative = true, data.Attributes.Speculative
 	cv.provisional = data.Attributes.Provisional && !s.Dialect.NoProvisionalConfigurations
 	data.Attributes.AutoQueue.Update(&cv.autoQueue)
 	// The service does not wait for the upload, so the current version may never get one.
-	if (!s.Quirks.OTF || s.Quirks.CurrentBeforeUpload) && !cv.speculative && !cv.provisional {
+	if !s.Dialect.CurrentOnlyOnceUploaded && !cv.speculative && !cv.provisional {
 		s.makeCurrent(cv)
 	}
 	path := s.StoragePath(w, http.MethodPut, "upload", StorageURLLifetime, func(c *kernel.Call) (*jsonapi.Reply, error) {
@@ -146,8 +149,10 @@ func (s *Service) endProcessing(cv *configurationVersion, queueRun bool, failure
 		s.makeCurrent(cv)
 	}
 	if w := cv.workspace; queueRun && s.Workspaces.Has(w) && w.EffectiveExecution().Mode != ModeLocal {
-		s.AddRun(w, cv, s.Owner, RunOptions{
-			Source: "tfe-configuration-version", Message: cmp.Or(cv.Commit().Message, "Triggered by a new configuration version"),
+		creator := cmp.Or(cv.uploader, s.CallerOf(s.Owner))
+		s.AddRun(w, cv, creator.User, RunOptions{
+			CreatorCannotApply: cv.uploader != nil && !creator.Rights(w.Scope()).HasAny(rights.ApplyRuns),
+			Source:             "tfe-configuration-version", Message: cmp.Or(cv.Commit().Message, "Triggered by a new configuration version"),
 			Refresh: true, PlanOnly: cv.speculative, AutoApply: w.autoApply && !cv.speculative,
 		})
 	}

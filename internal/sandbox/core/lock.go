@@ -71,6 +71,7 @@ func (s *Service) lockWorkspace(c *kernel.Call, w *Workspace) (*jsonapi.Reply, e
 	}
 	why := cmp.Or(body.Reason, body.Data.Attributes.Reason)
 	w.lock = &workspaceLock{user: c.Caller.User, teamID: c.Caller.TeamID, reason: why}
+	s.Audit(w.Org, "workspace", w.ID, "lock")
 	return jsonapi.One(s.RenderWorkspace(w)), nil
 }
 
@@ -90,6 +91,7 @@ func (s *Service) forceUnlockWorkspace(_ *kernel.Call, w *Workspace) (*jsonapi.R
 		return nil, jsonapi.Conflict("Unable to unlock workspace. The workspace is already unlocked.")
 	}
 	w.lock = nil
+	s.Audit(w.Org, "workspace", w.ID, "unlock")
 	w.discardPendingState()
 	unlocked := jsonapi.One(s.RenderWorkspace(w))
 	s.advanceQueue(w)

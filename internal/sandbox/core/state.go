@@ -169,9 +169,15 @@ func (s *Service) renderState(sv *stateVersion) jsonapi.Resource {
 		DownloadURL      *string           `json:"hosted-state-download-url"`
 		UploadURL        string            `json:"hosted-state-upload-url,omitempty"`
 		JSONUploadURL    string            `json:"hosted-json-state-upload-url,omitempty"`
+		CommitSHA        *string           `json:"vcs-commit-sha"`
+		CommitURL        *string           `json:"vcs-commit-url"`
 	}{
 		CreatedAt: sv.CreatedAt, Status: sv.status, Serial: sv.serial, Size: len(sv.raw),
 		Processed: sv.processed, Resources: []resourceSummary{},
+	}
+	if sv.run != nil {
+		commit := sv.run.Configuration.Commit()
+		attributes.CommitSHA, attributes.CommitURL = jsonapi.Nullable(commit.SHA), jsonapi.Nullable(commit.URL)
 	}
 	switch {
 	case sv.status == statePending:

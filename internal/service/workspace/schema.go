@@ -69,7 +69,7 @@ func (*workspaceResource) Schema(_ context.Context, _ resource.SchemaRequest, re
 			"remote_state_consumer_ids": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType, Validators: tfkit.SetOf(tfkit.ID("ws-")),
 				MarkdownDescription: "IDs of the workspaces that may read this one's state. Any other is removed, once a plan has shown it. " +
-					"When unset, the list is neither read nor changed. Do not also use `hcptf_remote_state_consumer` for this workspace.",
+					"When unset, it is not managed, and stays null. Do not also use `hcptf_remote_state_consumer` for this workspace.",
 			},
 			"project_remote_state": tfkit.UnmanagedBool("Let every workspace of the project read this one's state."),
 

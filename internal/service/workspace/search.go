@@ -99,7 +99,7 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 				Optional: true, Computed: true, ElementType: types.StringType,
 				Validators: tfkit.SetOf(tfkit.Rule("be a name with * only at its ends", api.IsWildcard)),
 				MarkdownDescription: "Only the workspaces that match one of these, each written like `name`. " +
-					"When unset, it gives the names of those found; when set, take them from `keys(ids)`.",
+					"Defaults to any, and then gives the names of those found. Otherwise take them from `keys(ids)`.",
 			},
 		},
 	}

@@ -66,7 +66,7 @@ type Dialect struct {
 	OldestConfigurationFirst    bool // lists in order of creation, the usual one where none is promised
 	StampsQueuedConfiguration   bool // gives a new version a queued-at time
 	NoProvisionalConfigurations bool // drops the provisional flag
-	AcceptsSecondUpload         bool // lets an upload replace the archive
+	CurrentOnlyOnceUploaded     bool // does not make a version current at its creation
 	NeverAutoQueues             bool // queues no run after an upload
 
 	// Runs.

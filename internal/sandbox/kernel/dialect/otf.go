@@ -51,7 +51,7 @@ var otf = Dialect{
 	OldestConfigurationFirst:    true,
 	StampsQueuedConfiguration:   true,
 	NoProvisionalConfigurations: true,
-	AcceptsSecondUpload:         true,
+	CurrentOnlyOnceUploaded:     true,
 	NeverAutoQueues:             true,
 
 	UncheckedRuns:           true,

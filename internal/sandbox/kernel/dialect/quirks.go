@@ -90,8 +90,6 @@ type Quirks struct {
 	EmptyOutputsWhileProcessing bool
 	// LockOutlastsRun releases a run's lock only a moment after the run has ended.
 	LockOutlastsRun bool
-	// CurrentBeforeUpload makes a configuration version current as soon as it is created.
-	CurrentBeforeUpload bool
 	// AcceptLocalModeRuns accepts runs in a workspace whose execution mode is local.
 	AcceptLocalModeRuns bool
 	// RefusePlanOnlyAutoApply answers 422 to a run that is both plan-only and auto-apply.
