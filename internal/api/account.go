@@ -10,6 +10,9 @@ type Account struct {
 	Email          string `json:"email"`
 	AvatarURL      string `json:"avatar-url"`
 	ServiceAccount bool   `json:"is-service-account"`
+	TwoFactor      struct {
+		Enabled bool `json:"enabled"`
+	} `json:"two-factor"`
 	// Principal is the user, team or organization whose token it is. It is blank where the server does not say.
 	Principal Reference `json:"-"`
 }

@@ -128,11 +128,16 @@ func (c *Client) vouchFor(ctx context.Context, id string, parent Parent) (unseen
 			return "", fmt.Errorf("checking %s failed: %w", parent.id, err)
 		case parent == InAccount():
 			return "", errors.New("the token cannot see its own account either")
+		case isOrganization && c.awaitAbsence(ctx, absenceOf(parent.id)):
+			return parent.id, nil
 		case isOrganization:
 			return "", fmt.Errorf("the token cannot see the organization %q either", parent.id)
 		}
 	}
 	if c.config.Organization == "" {
+		if c.awaitAbsence(ctx, someOrganizationIsAbsent) {
+			return cmp.Or(parent.id, id), nil
+		}
 		return "", errors.New("the token cannot see its parent either, and the provider has no organization against which to check the token")
 	}
 	return c.vouchFor(ctx, cmp.Or(parent.id, id), InOrganization(c.config.Organization))

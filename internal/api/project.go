@@ -122,6 +122,12 @@ func (ns Projects) List(ctx context.Context, organization string) iter.Seq2[Proj
 	return ns.search(ctx, organization, nil)
 }
 
+// ListWithoutTags is List for a caller that needs no tags, which on some servers cost a request for each project.
+func (ns Projects) ListWithoutTags(ctx context.Context, organization string) iter.Seq2[Project, error] {
+	return objects(ctx, ns.client, route("organizations", organization, "projects"), nil,
+		func(data object[ProjectAttributes]) Project { return newProject(data, nil) })
+}
+
 func (ns Projects) search(ctx context.Context, organization string, filter url.Values) iter.Seq2[Project, error] {
 	return pages(func(page int) ([]Project, int, error) {
 		projects, next, err := ns.page(ctx, organization, filter, page)

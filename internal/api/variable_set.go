@@ -110,6 +110,14 @@ func (ns VariableSets) Refresh(ctx context.Context, organization, id string) (Va
 	})
 }
 
+// List streams the sets of an organization.
+func (ns VariableSets) List(ctx context.Context, organization string) iter.Seq2[VariableSet, error] {
+	return flatten(ns.in(organization).list(ctx), func(set VariableSet) ([]VariableSet, error) {
+		set, err := ns.withAllMembers(ctx, set, nil)
+		return []VariableSet{set}, err
+	})
+}
+
 func (ns VariableSets) search(ctx context.Context, organization, name string) iter.Seq2[VariableSet, error] {
 	return objects(ctx, ns.client, route("organizations", organization, "varsets"), url.Values{"q": {name}}, newVariableSet)
 }

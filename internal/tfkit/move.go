@@ -1,6 +1,7 @@
 package tfkit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,6 +19,8 @@ import (
 type Move struct {
 	From    string
 	Version int64
+	// KeyedBy names the attribute that identifies the object, if the source has no id.
+	KeyedBy string
 	// Skip names the attributes whose meaning differs despite the name.
 	Skip []string
 	// Blocks names the blocks that are nested attributes here.
@@ -60,7 +63,8 @@ func (m Move) move(ctx context.Context, req resource.MoveStateRequest, resp *res
 		return
 	}
 	var source MovedState
-	if req.SourceRawState == nil || json.Unmarshal(req.SourceRawState.JSON, &source) != nil || MovedValue[string](source, "id") == "" {
+	key := cmp.Or(m.KeyedBy, "id")
+	if req.SourceRawState == nil || json.Unmarshal(req.SourceRawState.JSON, &source) != nil || MovedValue[string](source, key) == "" {
 		resp.Diagnostics.AddError(summary, "Its state cannot be read, or holds no ID. Use a removed block and an import block instead.")
 		return
 	}

@@ -68,7 +68,9 @@ func (s stateFile) ids(t testing.TB) map[string]string {
 			}
 			var attributes struct{ ID string }
 			acctest.Must(t, json.Unmarshal(instance.Attributes, &attributes))
-			ids[address] = attributes.ID
+			if attributes.ID != "" {
+				ids[address] = attributes.ID
+			}
 		}
 	}
 	return ids

@@ -46,6 +46,7 @@ func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
 		UserTokens           bool              `json:"user-tokens-enabled"`
 		LimitsTokenLifetimes bool              `json:"max-ttl-enabled"`
 		Stacks               bool              `json:"stacks-enabled"`
+		OwnKeys              bool              `json:"enforce-hyok"`
 		Plan                 string            `json:"plan-identifier"`
 		PlanExpired          bool              `json:"plan-expired"`
 		PlanIsTrial          bool              `json:"plan-is-trial"`
@@ -59,7 +60,7 @@ func (s *Service) renderOrganization(org *Organization) jsonapi.Resource {
 		OwnersSAMLRole: jsonapi.Nullable(org.ownersSAMLRole), Mode: org.Execution.Mode, AssessmentsEnforced: org.AssessmentsEnforced,
 		CostEstimation: org.costEstimation, PassingStatuses: org.passingStatuses, AggregatedStatuses: org.aggregatedStatuses,
 		CancelsOutdatedPlans: org.CancelsOutdatedPlans, AllowForceDelete: org.AllowForceDelete, UserTokens: org.userTokens,
-		LimitsTokenLifetimes: org.limitsTokenLifetimes, Stacks: org.stacks, Plan: org.subscription.plan.identifier,
+		LimitsTokenLifetimes: org.limitsTokenLifetimes, Stacks: org.stacks, OwnKeys: org.ownKeys, Plan: org.subscription.plan.identifier,
 		TestableModules: testableModules, Permissions: s.RenderPermissions(organizationPermissions, org),
 	})
 	r.Relationships = jsonapi.Relationships{

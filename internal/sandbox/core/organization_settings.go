@@ -18,8 +18,8 @@ type organizationSettings struct {
 	sessionTimeout, sessionRemember     *int
 	passingStatuses, aggregatedStatuses bool
 	costEstimation, userTokens          bool
-	// These two are stored, and change nothing.
-	stacks, limitsTokenLifetimes bool
+	// These are stored, and change nothing.
+	stacks, limitsTokenLifetimes, ownKeys bool
 }
 
 var defaultOrganizationSettings = organizationSettings{
@@ -44,6 +44,7 @@ type organizationInput struct {
 	UserTokens           jsonapi.Field[bool]   `json:"user-tokens-enabled"`
 	LimitsTokenLifetimes jsonapi.Field[bool]   `json:"max-ttl-enabled"`
 	Stacks               jsonapi.Field[bool]   `json:"stacks-enabled"`
+	OwnKeys              jsonapi.Field[bool]   `json:"enforce-hyok"`
 }
 
 func (in organizationInput) appliedTo(next organizationSettings) organizationSettings {
@@ -62,6 +63,7 @@ func (in organizationInput) appliedTo(next organizationSettings) organizationSet
 	in.UserTokens.Update(&next.userTokens)
 	in.LimitsTokenLifetimes.Update(&next.limitsTokenLifetimes)
 	in.Stacks.Update(&next.stacks)
+	in.OwnKeys.Update(&next.ownKeys)
 	return next
 }
 

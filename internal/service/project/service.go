@@ -21,6 +21,9 @@ var Service = tfkit.Service{
 		func() datasource.DataSource {
 			return &projectDataSource{tfkit.DataSource[*api.Client]{TypeName: typeName}}
 		},
+		func() datasource.DataSource {
+			return &searchDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_projects"}}
+		},
 	},
 	ListResources: []func() list.ListResource{
 		func() list.ListResource { return &projectList{tfkit.Resource[*api.Client]{TypeName: typeName}} },

@@ -2,6 +2,7 @@
 package variable
 
 import (
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
@@ -16,6 +17,11 @@ var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
 		func() resource.Resource {
 			return &variableResource{Resource: tfkit.Resource[*api.Client]{TypeName: typeName}}
+		},
+	},
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource {
+			return &variablesDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_variables"}}
 		},
 	},
 	ListResources: []func() list.ListResource{

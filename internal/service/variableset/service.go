@@ -3,6 +3,7 @@ package variableset
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
@@ -20,6 +21,9 @@ var Service = tfkit.Service{
 	},
 	DataSources: []func() datasource.DataSource{
 		func() datasource.DataSource { return &setDataSource{tfkit.DataSource[*api.Client]{TypeName: setType}} },
+	},
+	ListResources: []func() list.ListResource{
+		func() list.ListResource { return &setList{tfkit.Resource[*api.Client]{TypeName: setType}} },
 	},
 	Takeovers: []tfkit.Takeover{takeover, workspaceAttachment.Takeover(), projectAttachment.Takeover()},
 }

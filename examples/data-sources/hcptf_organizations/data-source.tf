@@ -1,0 +1,5 @@
+data "hcptf_organizations" "all" {}
+
+output "organizations" {
+  value = data.hcptf_organizations.all.names
+}

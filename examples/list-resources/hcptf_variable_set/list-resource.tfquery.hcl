@@ -1,0 +1,3 @@
+list "hcptf_variable_set" "all" {
+  provider = hcptf
+}

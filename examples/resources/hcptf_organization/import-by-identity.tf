@@ -1,0 +1,6 @@
+import {
+  to = hcptf_organization.research
+  identity = {
+    id = "acme-research"
+  }
+}
