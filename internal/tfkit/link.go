@@ -32,8 +32,12 @@ type Link[C Operation] struct {
 	Find      func(ctx context.Context, client C, organization, first, second string) (firstID, secondID string, err error)
 	// MovedFrom is the counterpart in hashicorp/tfe, if there is one.
 	MovedFrom string
-	// Shared is set if another resource can own the whole list, which belongs to the first end.
-	Shared *SharedList
+	// Shared is set if another resource can own the whole list, which belongs to the first end unless SecondOwnsList.
+	Shared         *SharedList
+	SecondOwnsList bool
+	// Slashed joins the ID with / in place of _. That tells it from another kind of link between the same two objects,
+	// as the ledger needs. An import takes either.
+	Slashed bool
 }
 
 // LinkEnd is the argument that holds one of a Link's IDs.
@@ -55,9 +59,16 @@ func (l Link[C]) New() resource.Resource { return &linkResource[C]{l} }
 func (l Link[C]) Takeover() Takeover {
 	return Takeover{
 		TypeName:    l.TypeName,
-		ImportForms: []string{linkID(l.First.Prefix+"ID", l.Second.Prefix+"ID"), l.NamedForm},
+		ImportForms: []string{l.id(l.First.Prefix+"ID", l.Second.Prefix+"ID"), l.NamedForm},
 		Move:        Move{From: l.MovedFrom, Version: 0},
 	}
+}
+
+func (l Link[C]) id(firstID, secondID string) string {
+	if l.Slashed {
+		return firstID + "/" + secondID
+	}
+	return firstID + "_" + secondID
 }
 
 type linkResource[C Operation] struct{ Link[C] }
@@ -71,8 +82,6 @@ var (
 	_ resource.ResourceWithValidateConfig = (*linkResource[Operation])(nil)
 )
 
-func linkID(firstID, secondID string) string { return firstID + "_" + secondID }
-
 func (r *linkResource[C]) ends(object tftypes.Value) (firstID, secondID, label string) {
 	attributes := attributesOf(object)
 	firstID, secondID = textOf(attributes[r.First.Name]), textOf(attributes[r.Second.Name])
@@ -83,7 +92,7 @@ func (r *linkResource[C]) Schema(_ context.Context, _ resource.SchemaRequest, re
 	resp.Schema = schema.Schema{
 		MarkdownDescription: r.Description,
 		Attributes: map[string]schema.Attribute{
-			"id":          StableString(fmt.Sprintf("`%s` and `%s`, joined by `_`.", r.First.Name, r.Second.Name)),
+			"id":          StableString(fmt.Sprintf("`%s` and `%s`, joined by `%s`.", r.First.Name, r.Second.Name, r.id("", ""))),
 			adoptExisting: AdoptExisting("link between the same two objects"),
 			r.First.Name:  Replacing(RequiredString(r.First.Description, ID(r.First.Prefix))),
 			r.Second.Name: Replacing(RequiredString(r.Second.Description, ID(r.Second.Prefix))),
@@ -107,7 +116,7 @@ func (r *linkResource[C]) ValidateConfig(_ context.Context, req resource.Validat
 
 func (r *linkResource[C]) save(ctx context.Context, state *tfsdk.State, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics) {
 	firstID, secondID, _ := r.ends(state.Raw)
-	diags.Append(state.SetAttribute(ctx, path.Root("id"), linkID(firstID, secondID))...)
+	diags.Append(state.SetAttribute(ctx, path.Root("id"), r.id(firstID, secondID))...)
 	copyIdentity(ctx, *state, identity)
 }
 
@@ -118,7 +127,10 @@ func (r *linkResource[C]) key() NaturalKey {
 func (r *linkResource[C]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	r.key().Plan(ctx, r.Client, req, resp)
 	if r.Shared != nil && !req.Plan.Raw.IsNull() {
-		ownerID, _, _ := r.ends(req.Plan.Raw)
+		ownerID, secondID, _ := r.ends(req.Plan.Raw)
+		if r.SecondOwnsList {
+			ownerID = secondID
+		}
 		r.Shared.OwnsOne(r.Client, ownerID, &resp.Diagnostics)
 	}
 }
@@ -166,9 +178,12 @@ func (r *linkResource[C]) ImportState(ctx context.Context, req resource.ImportSt
 	forms := r.Takeover().ImportForms
 	given := ImportID(req)
 	if given == "" {
-		given = linkID(ImportIdentity(req, r.First.Name), ImportIdentity(req, r.Second.Name))
+		given = r.id(ImportIdentity(req, r.First.Name), ImportIdentity(req, r.Second.Name))
 	}
-	firstID, rest, _ := strings.Cut(given, linkID("", r.Second.Prefix))
+	firstID, rest, found := strings.Cut(given, r.id("", r.Second.Prefix))
+	if !found {
+		firstID, rest, _ = strings.Cut(given, "_"+r.Second.Prefix)
+	}
 	secondID := r.Second.Prefix + rest
 	if parts, ok := SplitImportID(given, 3); ok {
 		var err error
@@ -179,7 +194,7 @@ func (r *linkResource[C]) ImportState(ctx context.Context, req resource.ImportSt
 		BadImportID(resp, given, forms...)
 		return
 	}
-	Imported(ctx, resp, map[string]string{"id": linkID(firstID, secondID), r.First.Name: firstID, r.Second.Name: secondID})
+	Imported(ctx, resp, map[string]string{"id": r.id(firstID, secondID), r.First.Name: firstID, r.Second.Name: secondID})
 }
 
 func (r *linkResource[C]) MoveState(context.Context) []resource.StateMover {

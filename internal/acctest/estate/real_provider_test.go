@@ -68,7 +68,11 @@ func acceptedWrites(env *acctest.Env) (writes []write) {
 		}
 		var reply acctest.Object
 		_ = json.Unmarshal(r.Response, &reply) // Many replies have no body.
-		writes = append(writes, write{r.Method, strings.TrimPrefix(r.Path, "/api/v2/"), r.Body, reply.Text("data.id")})
+		w := write{Method: r.Method, Path: strings.TrimPrefix(r.Path, "/api/v2/"), Body: r.Body, ID: reply.Text("data.id")}
+		if !json.Valid(r.Body) {
+			w.Body, w.Text = nil, string(r.Body)
+		}
+		writes = append(writes, w)
 	}
 	return writes
 }

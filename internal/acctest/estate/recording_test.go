@@ -24,6 +24,8 @@ type write struct {
 	Method string          `json:"method"`
 	Path   string          `json:"path"`
 	Body   json.RawMessage `json:"body,omitempty"`
+	// Text is a body that is not JSON.
+	Text string `json:"text,omitempty"`
 	// ID is that of the object in the reply.
 	ID string `json:"id,omitempty"`
 }
@@ -116,7 +118,7 @@ func (r recording) send(env *acctest.Env, known map[string]string) (made []strin
 	for _, w := range r.Writes {
 		rename := r.renamer(known, made)
 		acctest.Eventually(env.T, w.Path+" is accepted", func() bool {
-			status, reply := env.API.Try(w.Method, rename(w.Path), rename(string(w.Body)))
+			status, reply := env.API.Try(w.Method, rename(w.Path), rename(string(w.Body))+w.Text)
 			// A run must wait for its code, and a confirmation for its plan.
 			if status >= http.StatusBadRequest && !strings.HasPrefix(w.Path, "runs") {
 				env.T.Fatalf("%s %s: status %d: %s", w.Method, w.Path, status, acctest.JSON(reply))

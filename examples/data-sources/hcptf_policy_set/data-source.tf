@@ -1,0 +1,3 @@
+data "hcptf_policy_set" "security" {
+  name = "security"
+}

@@ -1,0 +1,3 @@
+list "hcptf_policy_set" "all" {
+  provider = hcptf
+}

@@ -1,0 +1,9 @@
+package compatibility_test
+
+import (
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+)
+
+var _ = register(seed{Prepare: func(env *acctest.Env, _ *acctest.CLI) {
+	env.Sandbox.AddRepository("acme/policies", map[string]string{"sentinel/sentinel.hcl": ""})
+}})

@@ -1,0 +1,1 @@
+# A policy set with no policies.
