@@ -209,6 +209,7 @@ func TestBadOrganizationsFailAtPlanTime(t *testing.T) {
 
 func TestASettingThatTheServerLacksIsAnErrorOnlyIfAskedFor(t *testing.T) {
 	env := acctest.NewSandbox(t)
+	env.Sandbox.Inject(sandbox.Fault{Path: "/acme$", Status: http.StatusNotFound, Times: 1})
 	env.Sandbox.Inject(sandbox.Fault{Path: "/organizations(/acme)?$", Status: http.StatusOK, Body: `{"data":{"id":"acme",
 		"type":"organizations","attributes":{"external-id":"org-1","email":"Admin@example.com","owners-team-saml-role-id":"-"}}}`})
 	cli := env.CLI()
