@@ -9,10 +9,10 @@ import (
 
 const notificationKind = "notification-configurations"
 
-// Notification is a workspace's notification configuration. The server never shows its token.
+// Notification is the notification configuration of a workspace, a project or a team. The server never shows its token.
 type Notification struct {
 	ID              string    `json:"-"`
-	WorkspaceID     string    `json:"-"`
+	Owner           Reference `json:"-"`
 	Name            string    `json:"name"`
 	DestinationType string    `json:"destination-type"`
 	Enabled         bool      `json:"enabled"`
@@ -38,9 +38,7 @@ type NotificationChange struct {
 func newNotification(data object[Notification]) Notification {
 	n := data.Attributes
 	n.ID, n.EmailUserIDs = data.ID, data.Relationships["users"].ids()
-	if owner := data.Relationships["subscribable"].one(); owner.Type == "workspaces" {
-		n.WorkspaceID = owner.ID
-	}
+	n.Owner = data.Relationships["subscribable"].one()
 	return n
 }
 
@@ -51,24 +49,25 @@ type Notifications struct{ client *Client }
 // Notifications returns those calls.
 func (c *Client) Notifications() Notifications { return Notifications{c} }
 
-func (ns Notifications) in(workspaceID string) collection[Notification] {
+func (ns Notifications) in(owner Reference) collection[Notification] {
 	return collection[Notification]{
-		client: ns.client, kind: notificationKind, plural: "notifications", parent: InWorkspace(workspaceID), needsOwnPermission: true,
+		client: ns.client, kind: notificationKind, plural: "notifications",
+		parent: Parent{owner.Type, owner.ID}, needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.NotificationConfigurations.Delete,
-		page: objectPages(ns.client, route("workspaces", workspaceID, notificationKind), nil, newNotification),
+		page: objectPages(ns.client, route(owner.Type, owner.ID, notificationKind), nil, newNotification),
 		idOf: func(n Notification) string { return n.ID },
 	}
 }
 
-// Get reads a configuration afresh. That of a team or a project has no WorkspaceID.
+// Get reads a configuration afresh.
 func (ns Notifications) Get(ctx context.Context, id string) (Notification, error) {
 	got, err := getObject[Notification](ctx, ns.client, route(notificationKind, id), nil)
 	return newNotification(got.Data), err
 }
 
 // Refresh reads a managed configuration. The error is a *GoneError if it is deleted.
-func (ns Notifications) Refresh(ctx context.Context, workspaceID, id string) (Notification, error) {
-	return ns.in(workspaceID).refresh(ctx, id)
+func (ns Notifications) Refresh(ctx context.Context, owner Reference, id string) (Notification, error) {
+	return ns.in(owner).refresh(ctx, id)
 }
 
 func (ns Notifications) write(ctx context.Context, method, path string, change NotificationChange) (Notification, error) {
@@ -84,22 +83,37 @@ func (ns Notifications) write(ctx context.Context, method, path string, change N
 	return newNotification(got.Data), err
 }
 
-// Named reads afresh a workspace's configurations of one name and type.
-func (ns Notifications) Named(ctx context.Context, workspaceID, name, destinationType string) ([]Notification, error) {
-	return ns.in(workspaceID).matching(ctx, func(n Notification) bool { return n.Name == name && n.DestinationType == destinationType })
+// Named reads afresh an owner's configurations of one name and type.
+func (ns Notifications) Named(ctx context.Context, owner Reference, name, destinationType string) ([]Notification, error) {
+	return ns.in(owner).matching(ctx, func(n Notification) bool { return n.Name == name && n.DestinationType == destinationType })
+}
+
+// ByName finds the one configuration of that name, whatever its type.
+func (ns Notifications) ByName(ctx context.Context, owner Reference, name string) (Notification, error) {
+	found, err := ns.in(owner).matching(ctx, func(n Notification) bool { return n.Name == name })
+	switch {
+	case err != nil:
+		return Notification{}, err
+	case len(found) == 0:
+		return Notification{}, noneNamed("notification configuration", name, owner.ID)
+	case len(found) > 1:
+		return Notification{}, fmt.Errorf("%s and %s are both named %q; give one of those IDs", found[0].ID, found[1].ID, name)
+	}
+	found[0].Owner = owner
+	return found[0], nil
 }
 
 // Create makes a configuration once. Names need not be unique.
-func (ns Notifications) Create(ctx context.Context, workspaceID string, change NotificationChange) (Notification, error) {
+func (ns Notifications) Create(ctx context.Context, owner Reference, change NotificationChange) (Notification, error) {
 	return createOnce(ctx, ns.client, creation[Notification]{
-		key:              "notification " + workspaceID + "/" + *change.Name,
+		key:              "notification " + owner.ID + "/" + *change.Name,
 		allowsDuplicates: true,
-		parentID:         workspaceID,
+		parentID:         owner.ID,
 		create: func(ctx context.Context) (Notification, error) {
-			return ns.write(ctx, http.MethodPost, route("workspaces", workspaceID, notificationKind), change)
+			return ns.write(ctx, http.MethodPost, route(owner.Type, owner.ID, notificationKind), change)
 		},
 		find: func(ctx context.Context) ([]Notification, error) {
-			return ns.Named(ctx, workspaceID, *change.Name, *change.DestinationType)
+			return ns.Named(ctx, owner, *change.Name, *change.DestinationType)
 		},
 		identify: func(n Notification) (string, time.Time) { return n.ID, n.CreatedAt },
 	})
@@ -111,6 +125,6 @@ func (ns Notifications) Update(ctx context.Context, id string, change Notificati
 }
 
 // Delete deletes a configuration.
-func (ns Notifications) Delete(ctx context.Context, workspaceID, id string) error {
-	return ns.in(workspaceID).delete(ctx, id)
+func (ns Notifications) Delete(ctx context.Context, owner Reference, id string) error {
+	return ns.in(owner).delete(ctx, id)
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
 // recording is what hashicorp/tfe did to a sandbox for one domain, and the state that it left.
@@ -70,7 +71,8 @@ func (s stateFile) ids(t testing.TB) map[string]string {
 			}
 			var attributes struct{ ID string }
 			acctest.Must(t, json.Unmarshal(instance.Attributes, &attributes))
-			if attributes.ID != "" {
+			// The organization's name is the same in every sandbox, and is in every domain's state.
+			if attributes.ID != "" && attributes.ID != sandbox.Organization {
 				ids[address] = attributes.ID
 			}
 		}

@@ -23,6 +23,8 @@ type object struct {
 	undeletable bool
 	// warnsOfTwins is for a token: a kill can leave a second one, which a warning must have named.
 	warnsOfTwins bool
+	// sole is for an object of which there is one or none, whose own path stands in list.
+	sole bool
 }
 
 const organization = "organizations/" + sandbox.Organization
@@ -31,8 +33,11 @@ const organization = "organizations/" + sandbox.Organization
 func (w *world) find(name string) []acctest.Object {
 	o := objects[name]
 	path, ok := w.beneathParent(o, o.list)
-	if !ok {
+	if !ok || o.sole && !w.env.API.Exists(path) {
 		return nil
+	}
+	if o.sole {
+		return []acctest.Object{w.env.API.Get(path)}
 	}
 	return slices.DeleteFunc(w.env.API.List(path), func(item acctest.Object) bool {
 		return o.name != "" && item.Text("attributes.name") != o.name || o.match != nil && !o.match(w, item)

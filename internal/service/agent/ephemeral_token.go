@@ -2,9 +2,6 @@ package agent
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/ephemeral"
@@ -31,11 +28,6 @@ type ephemeralTokenModel struct {
 	Token         types.String `tfsdk:"token"`
 	CreatedAt     types.String `tfsdk:"created_at"`
 }
-
-// tokenToRevoke is what Open leaves for Close.
-type tokenToRevoke struct{ PoolID, ID string }
-
-const tokenToRevokeKey = "revoke"
 
 func (*ephemeralToken) Schema(_ context.Context, _ ephemeral.SchemaRequest, resp *ephemeral.SchemaResponse) {
 	resp.Schema = schema.Schema{
@@ -69,9 +61,7 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	}
 	poolID := m.AgentPoolID.ValueString()
 	token, err := e.Client.AgentTokens().Create(ctx, poolID, m.Description.ValueString())
-	if _, postponed := errors.AsType[*api.UnknownSettingsError](err); postponed {
-		// OpenTofu refuses an unknown result. A stand-in does as well, since the apply opens the token afresh.
-		standIn := types.StringValue("(known after apply)")
+	if standIn, needed := tfkit.TokenStandIn(err); needed {
 		m.ID, m.Token, m.CreatedAt = standIn, standIn, standIn
 		resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
 		return
@@ -81,24 +71,16 @@ func (e *ephemeralToken) Open(ctx context.Context, req ephemeral.OpenRequest, re
 	}
 
 	if m.RevokeOnClose.ValueBool() {
-		encoded, _ := json.Marshal(tokenToRevoke{poolID, token.ID}) // Strings always encode.
-		resp.Diagnostics.Append(resp.Private.SetKey(ctx, tokenToRevokeKey, encoded)...)
+		tfkit.IssuedToken{OwnerID: poolID, ID: token.ID}.RevokeOnClose(ctx, resp.Private, &resp.Diagnostics)
 	}
 	m.ID, m.Token = types.StringValue(token.ID), types.StringValue(token.Token)
-	m.CreatedAt = types.StringValue(token.CreatedAt.UTC().Format(time.RFC3339))
+	m.CreatedAt = tfkit.TokenTime(token.CreatedAt)
 	resp.Diagnostics.Append(resp.Result.Set(ctx, &m)...)
 }
 
 func (e *ephemeralToken) Close(ctx context.Context, req ephemeral.CloseRequest, resp *ephemeral.CloseResponse) {
-	var token tokenToRevoke
-	if stored, _ := req.Private.GetKey(ctx, tokenToRevokeKey); json.Unmarshal(stored, &token) != nil {
-		return
-	}
-	// Nothing else knows of the token, so even an interrupted operation revokes it.
-	ctx, cancel := e.Client.WithGrace(ctx)
-	defer cancel()
-	if err := e.Client.AgentTokens().Revoke(ctx, token.PoolID, token.ID); err != nil {
-		resp.Diagnostics.AddError("Cannot revoke ephemeral agent token "+token.ID+" of "+token.PoolID,
-			tfkit.Sentence(err)+"\n\nThe token may still be valid, and nothing will try again. Revoke it in the pool's settings.")
-	}
+	tfkit.CloseToken(ctx, e.Client, req.Private, &resp.Diagnostics, "agent token", "pool",
+		func(ctx context.Context, t tfkit.IssuedToken) error {
+			return e.Client.AgentTokens().Revoke(ctx, t.OwnerID, t.ID)
+		})
 }

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -42,20 +40,17 @@ type tokenModel struct {
 }
 
 func (*tokenResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
-	secret := tfkit.StableString("The secret that agents present. The server shows it once, so an imported token has none.")
-	secret.Sensitive = true
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "A token with which agents join a pool. The pool's other tokens are left alone.",
 		Attributes: map[string]schema.Attribute{
 			"id":            tfkit.StableString("ID of the token."),
 			"agent_pool_id": tfkit.Replacing(tfkit.RequiredString("ID of the pool.", tfkit.ID("apool-"))),
 			"description":   tfkit.Replacing(tfkit.RequiredString("What the token is for.", stringvalidator.LengthAtLeast(1))),
-			"revision": tfkit.OptionalString("Any text. Changing it replaces the resource, which rotates the token; with `create_before_destroy` " +
-				"a valid one exists throughout. The first value given to an imported or moved token replaces nothing. Defaults to none."),
+			"revision":      tfkit.TokenRevision("with `create_before_destroy` a valid one exists throughout."),
 			"deletion_policy": tfkit.Choice("What destroying or replacing this resource does: `revoke` ends the token, "+
 				"and `retain` leaves it valid.",
 				"revoke", "retain"),
-			"token":      secret,
+			"token":      tfkit.TokenSecret("The secret that agents present."),
 			"created_at": tfkit.StableString("When the token was made, in RFC 3339 form."),
 		},
 	}
@@ -72,20 +67,13 @@ func (m tokenModel) label() string {
 func (m tokenModel) observed(token *api.AgentToken) tokenModel {
 	m.ID = types.StringValue(token.ID)
 	m.Description = types.StringValue(token.Description)
-	m.CreatedAt = types.StringValue(token.CreatedAt.UTC().Format(time.RFC3339))
+	m.CreatedAt = tfkit.TokenTime(token.CreatedAt)
 	return m
 }
 
 func (r *tokenResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tokenKey.Plan(ctx, r.Client, req, resp)
-	if !tfkit.IsUpdate(req, resp) {
-		return
-	}
-	prior, _ := tfkit.Load[tokenModel](ctx, req.State, &resp.Diagnostics)
-	plan, ok := tfkit.Load[tokenModel](ctx, req.Plan, &resp.Diagnostics)
-	if ok && !plan.Revision.Equal(prior.Revision) && (!prior.Revision.IsNull() || !tfkit.WasTakenOver(ctx, req.Private)) {
-		resp.RequiresReplace.Append(path.Root("revision"))
-	}
+	tfkit.PlanRotation(ctx, req, resp)
 }
 
 func (r *tokenResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {

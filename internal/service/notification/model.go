@@ -10,9 +10,8 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-type model struct {
+type settings struct {
 	ID              types.String `tfsdk:"id"`
-	WorkspaceID     types.String `tfsdk:"workspace_id"`
 	Name            types.String `tfsdk:"name"`
 	DestinationType types.String `tfsdk:"destination_type"`
 	Enabled         types.Bool   `tfsdk:"enabled"`
@@ -26,6 +25,31 @@ type model struct {
 	TokenWO         types.String `tfsdk:"token_wo"`
 	TokenWOVersion  types.Int64  `tfsdk:"token_wo_version"`
 	AdoptExisting   types.Bool   `tfsdk:"adopt_existing"`
+}
+
+// model is a configuration of any owner. The stored forms differ from it only in a tag, so they convert to it and back.
+type model struct {
+	settings
+	OwnerID types.String
+}
+
+type workspaceModel struct {
+	settings
+	OwnerID types.String `tfsdk:"workspace_id"`
+}
+
+type projectModel struct {
+	settings
+	OwnerID types.String `tfsdk:"project_id"`
+}
+
+type teamModel struct {
+	settings
+	OwnerID types.String `tfsdk:"team_id"`
+}
+
+type storedModel interface {
+	workspaceModel | projectModel | teamModel
 }
 
 // secret is an argument together with its write-only form.
@@ -54,7 +78,7 @@ func (s secret) changeFrom(prior secret) *string {
 }
 
 func (m model) label() string {
-	return tfkit.Label("notification configuration", m.Name, m.ID) + " of " + m.WorkspaceID.ValueString()
+	return tfkit.Label("notification configuration", m.Name, m.ID) + " of " + m.OwnerID.ValueString()
 }
 
 func (m model) observed(n api.Notification) model {

@@ -19,11 +19,11 @@ func refuse(diags *diag.Diagnostics, name, detail string) {
 }
 
 // ValidateConfig never quotes a URL or a token. What is unknown is checked again during apply.
-func (*notificationResource) ValidateConfig(
+func (r *notificationResource[M]) ValidateConfig(
 	ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse,
 ) {
 	diags := &resp.Diagnostics
-	config, ok := tfkit.Load[model](ctx, req.Config, diags)
+	config, ok := r.load(ctx, req.Config, diags)
 	if !ok {
 		return
 	}
@@ -72,12 +72,12 @@ func isWebURL(text string) bool {
 }
 
 // ModifyPlan plans a url that the configuration leaves unset.
-func (r *notificationResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	key.Plan(ctx, r.Client, req, resp)
+func (r *notificationResource[M]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.key().Plan(ctx, r.Client, req, resp)
 	if req.Plan.Raw.IsNull() {
 		return
 	}
-	config, ok := tfkit.Load[model](ctx, req.Config, &resp.Diagnostics)
+	config, ok := r.load(ctx, req.Config, &resp.Diagnostics)
 	if !ok || !config.URL.IsNull() {
 		return
 	}

@@ -20,24 +20,18 @@ const (
 	email   = "email"
 )
 
-var triggers = []string{
-	"run:created", "run:planning", "run:needs_attention", "run:applying", "run:completed", "run:errored",
-	"assessment:drifted", "assessment:check_failure", "assessment:failed",
-	"workspace:auto_destroy_reminder", "workspace:auto_destroy_run_results",
-}
-
-func (*notificationResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+func (r *notificationResource[M]) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	attributes := map[string]schema.Attribute{
-		"id":           tfkit.StableString("ID of the configuration."),
-		"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace, which can have up to 20 configurations.", tfkit.ID("ws-"))),
-		"name":         tfkit.RequiredString("Name of the configuration.", tfkit.NotBlank()),
+		"id":         tfkit.StableString("ID of the configuration."),
+		r.argument(): tfkit.Replacing(tfkit.RequiredString(r.ownerText, tfkit.ID(r.idPrefix))),
+		"name":       tfkit.RequiredString("Name of the configuration.", tfkit.NotBlank()),
 		"destination_type": tfkit.Replacing(tfkit.RequiredString("One of `generic`, `slack` and `microsoft-teams`, "+
 			"which post to a URL, and `email`.",
 			stringvalidator.OneOf(generic, "slack", "microsoft-teams", email))),
 		"adopt_existing": tfkit.AdoptExisting("configuration of the same name and type, instead of adding a second"),
 		"enabled": tfkit.Bool("Send notifications. While this is on, the server posts a test message to the URL on every change, "+
 			"and saves nothing unless it is answered with a 2xx status.", false),
-		"triggers":       textSet("Events to report: any of `"+strings.Join(triggers, "`, `")+"`.", stringvalidator.OneOf(triggers...)),
+		"triggers":       textSet("Events to report: any of `"+strings.Join(r.triggers, "`, `")+"`.", stringvalidator.OneOf(r.triggers...)),
 		"email_user_ids": textSet("IDs of the organization's users to write to, for `email`.", tfkit.ID("user-")),
 		"email_addresses": textSet("Other addresses to write to, for `email` on Terraform Enterprise.",
 			tfkit.Rule("be an email address", func(text string) bool { return strings.Contains(strings.Trim(text, "@"), "@") })),
@@ -65,7 +59,7 @@ func (*notificationResource) Schema(_ context.Context, _ resource.SchemaRequest,
 		}
 	}
 	resp.Schema = schema.Schema{
-		MarkdownDescription: "Reports the events of a workspace to a webhook, Slack, Microsoft Teams or email.",
+		MarkdownDescription: r.summary,
 		Attributes:          attributes,
 	}
 }
@@ -80,6 +74,6 @@ func textSet(description string, element validator.String) schema.SetAttribute {
 	}
 }
 
-func (*notificationResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+func (*notificationResource[M]) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	resp.IdentitySchema = tfkit.IdentitySchema()
 }

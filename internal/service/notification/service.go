@@ -1,4 +1,4 @@
-// Package notification manages where a workspace reports its runs and assessments.
+// Package notification manages where workspaces, projects and teams report their events.
 package notification
 
 import (
@@ -8,14 +8,16 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
-const typeName = "hcptf_notification_configuration"
-
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{
-		func() resource.Resource {
-			return &notificationResource{tfkit.Resource[*api.Client]{TypeName: typeName}}
-		},
+		resourceOf[workspaceModel](ofWorkspace), resourceOf[projectModel](ofProject), resourceOf[teamModel](ofTeam),
 	},
-	Takeovers: []tfkit.Takeover{takeover},
+	Takeovers: []tfkit.Takeover{ofWorkspace.takeover, ofProject.takeover, ofTeam.takeover},
+}
+
+func resourceOf[M storedModel](kind ownerKind) func() resource.Resource {
+	return func() resource.Resource {
+		return &notificationResource[M]{tfkit.Resource[*api.Client]{TypeName: kind.takeover.TypeName}, kind}
+	}
 }

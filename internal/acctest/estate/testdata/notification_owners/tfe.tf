@@ -1,0 +1,25 @@
+resource "tfe_project_notification_configuration" "plain" {
+  project_id       = tfe_project.plain.id
+  name             = "plain"
+  destination_type = "generic"
+  url              = "https://hooks.example.com/project"
+  token            = "example-signing-key"
+  triggers         = ["run:errored"]
+}
+
+resource "tfe_team_notification_configuration" "write_only" {
+  team_id          = var.given.notified_team
+  name             = "write-only"
+  destination_type = "generic"
+  url              = "https://hooks.example.com/team"
+  token_wo         = "example-write-only"
+  token_wo_version = 4
+  triggers         = ["change_request:created"]
+}
+
+resource "tfe_team_notification_configuration" "email" {
+  team_id          = var.given.notified_team
+  name             = "email"
+  destination_type = "email"
+  enabled          = true
+}
