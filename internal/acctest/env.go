@@ -204,7 +204,7 @@ func (e *Env) ExpectOnlyNotes(do func()) {
 
 // sweep removes what a test left on a live server.
 func (e *Env) sweep() {
-	for _, collection := range []string{"workspaces", "varsets", "projects", "agent-pools", "teams", "ssh-keys", "tasks"} {
+	for _, collection := range []string{"workspaces", "varsets", "projects", "agent-pools", "teams", "ssh-keys", "tasks", "oauth-clients"} {
 		path := "organizations/" + e.Organization + "/" + collection
 		if status, _ := e.API.Try(http.MethodGet, path, ""); status != http.StatusOK {
 			continue

@@ -28,7 +28,11 @@ func TestEveryNaturalKeyIsHandedOverAndAdopted(t *testing.T) {
 			expectSameObject := func(label string) {
 				t.Helper()
 				acctest.Equal(t, "the ID at "+label, cli.ID(s.Type+"."+label), id)
-				acctest.Equal(t, "the number of writes", len(env.Writes())-countRefused(env), 0)
+				others := len(env.Writes()) - countRefused(env)
+				if s.AdoptionWrites {
+					others -= env.Count(http.MethodPatch, id+"$")
+				}
+				acctest.Equal(t, "the number of writes", others, 0)
 			}
 			env.Sandbox.ResetRequests()
 

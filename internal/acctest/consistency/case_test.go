@@ -37,6 +37,8 @@ type subject struct {
 	Undeletable string
 	// AllowsDuplicates is for a type whose natural key the server does not keep unique.
 	AllowsDuplicates bool
+	// AdoptionWrites is for a type that needs a secret, which it must send to an object that it takes over.
+	AdoptionWrites bool
 	// Check, if set, makes further assertions about each instance after each step.
 	Check func(*acctest.Env, transition)
 }

@@ -1,40 +1,23 @@
-// Package sshkey finds the SSH keys with which workspaces fetch private modules.
+// Package sshkey manages the SSH keys with which workspaces fetch private modules.
 package sshkey
 
 import (
-	"context"
-
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
+const typeName = "hcptf_ssh_key"
+
 // Service is what this package adds to the provider.
 var Service = tfkit.Service{
-	DataSources: []func() datasource.DataSource{
-		func() datasource.DataSource {
-			return &keyDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_ssh_key"}}
-		},
+	Resources: []func() resource.Resource{
+		func() resource.Resource { return &keyResource{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
-}
-
-type keyDataSource struct{ tfkit.DataSource[*api.Client] }
-
-var _ datasource.DataSourceWithConfigure = (*keyDataSource)(nil)
-
-func (*keyDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
-	resp.Schema = tfkit.LookupSchema("SSH key", map[string]schema.Attribute{})
-}
-
-func (d *keyDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	m, ok := tfkit.Load[tfkit.Lookup](ctx, req.Config, &resp.Diagnostics)
-	if !ok {
-		return
-	}
-	if key, ok := tfkit.Find(ctx, m, "SSH key", d.Client, &resp.Diagnostics, d.Client.SSHKeys().Get, d.Client.SSHKeys().ByName); ok {
-		m.Found(key.ID, key.Name, key.Organization)
-		tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
-	}
+	DataSources: []func() datasource.DataSource{
+		func() datasource.DataSource { return &keyDataSource{tfkit.DataSource[*api.Client]{TypeName: typeName}} },
+	},
+	Takeovers: []tfkit.Takeover{takeover},
 }

@@ -1,0 +1,4 @@
+resource "hcptf_ssh_key" "this" {
+  name = "modules"
+  key  = "example"
+}
