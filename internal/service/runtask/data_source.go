@@ -15,7 +15,7 @@ type taskDataSource struct{ tfkit.DataSource[*api.Client] }
 
 var _ datasource.DataSourceWithConfigure = (*taskDataSource)(nil)
 
-type taskModel struct {
+type lookupModel struct {
 	tfkit.Lookup
 	Description types.String `tfsdk:"description"`
 	URL         types.String `tfsdk:"url"`
@@ -33,7 +33,7 @@ func (*taskDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, res
 }
 
 func (d *taskDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	m, ok := tfkit.Load[taskModel](ctx, req.Config, &resp.Diagnostics)
+	m, ok := tfkit.Load[lookupModel](ctx, req.Config, &resp.Diagnostics)
 	if !ok {
 		return
 	}

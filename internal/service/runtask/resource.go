@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
-	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/listdefault"
@@ -41,19 +39,16 @@ func (*attachmentResource) Schema(_ context.Context, _ resource.SchemaRequest, r
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Makes the runs of a workspace call one of the organization's run tasks.",
 		Attributes: map[string]schema.Attribute{
-			"id":           tfkit.StableString("ID of the attachment."),
-			"workspace_id": tfkit.Replacing(tfkit.RequiredString("ID of the workspace.", tfkit.ID("ws-"))),
-			"task_id":      tfkit.Replacing(tfkit.RequiredString("ID of the run task.", tfkit.ID("task-"))),
-			"enforcement_level": tfkit.RequiredString("What a failure of the task does: `advisory` warns, and `mandatory` stops the run.",
-				stringvalidator.OneOf("advisory", "mandatory")),
-			"adopt_existing": tfkit.AdoptExisting("attachment of the same task"),
+			"id":                tfkit.StableString("ID of the attachment."),
+			"workspace_id":      tfkit.Replacing(tfkit.RequiredString("ID of the workspace.", tfkit.ID("ws-"))),
+			"task_id":           tfkit.Replacing(tfkit.RequiredString("ID of the run task.", tfkit.ID("task-"))),
+			"enforcement_level": enforcementLevel(),
+			"adopt_existing":    tfkit.AdoptExisting("attachment of the same task"),
 			"stages": schema.ListAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
-				Default: listdefault.StaticValue(tfkit.StringList([]string{"post_plan"})),
-				MarkdownDescription: "When to call the task, in any order: `pre_plan`, `post_plan`, `pre_apply`, `post_apply`. " +
-					"Defaults to `[\"post_plan\"]`.",
-				Validators: append(tfkit.ListOf(stringvalidator.OneOf("pre_plan", "post_plan", "pre_apply", "post_apply")),
-					listvalidator.SizeAtLeast(1), listvalidator.UniqueValues()),
+				Default:             listdefault.StaticValue(tfkit.StringList([]string{"post_plan"})),
+				MarkdownDescription: stagesDescription + " Defaults to `[\"post_plan\"]`.",
+				Validators:          stagesValidators(),
 			},
 		},
 	}

@@ -37,8 +37,8 @@ func TestRotationAndANewLabelDisconnectNothing(t *testing.T) {
 	id, tokenID := cli.ID(address), cli.Attribute(address, "oauth_token_id")
 	workspace := connect(env, "app", tokenID)
 
-	rotated := fmt.Sprintf("oauth_token_wo = \"second-token\"\n oauth_token_wo_version = 1\n key = \"id\"\n secret = \"shh\"\n private_key = %q",
-		acctest.ExamplePrivateKey("submodules"))
+	rotated := fmt.Sprintf("oauth_token_wo = \"second-token\"\n oauth_token_wo_version = 1\n key = \"id\"\n secret = \"shh\"\n"+
+		"private_key = %q", acctest.ExamplePrivateKey("submodules"))
 	env.Sandbox.ResetRequests()
 	cli.Write(connection("test", rotated)).TryApply().OK().Planned(map[string]string{address: "update"})
 	acctest.Equal(t, "the token was sent", strings.Contains(strings.Join(env.Writes(), ""), `"oauth-token-string":"second-token"`), true)
