@@ -106,6 +106,9 @@ func (c creator[M]) attempt(ctx context.Context) (inTheWay string) {
 	id, exists := Existing(err)
 	switch {
 	case !exists:
+		if err == nil {
+			c.op.Ledger().Announce(c.subject.madeFact())
+		}
 		if c.save(ctx, made, "create", err) && len(duplicates) > 0 {
 			c.warnOfDuplicates(duplicates)
 		}

@@ -108,6 +108,8 @@ type Subject struct {
 
 const ticketKey = "deletion"
 
+func (s Subject) madeFact() string { return "made " + s.Lock }
+
 // PlanDelete is the part of NaturalKey.Plan for a deletion.
 func (s Subject) PlanDelete(ctx context.Context, op Operation, resp *resource.ModifyPlanResponse) (deletes bool) {
 	ticket := op.Ledger().PlanDelete(ctx, s.Object)
@@ -161,7 +163,11 @@ func (s Subject) Delete(ctx context.Context, op Operation, req resource.DeleteRe
 	}
 	defer unlock()
 	defer op.Ledger().EndDelete(s.Lock)
-	switch op.Ledger().Judge(s.Object, ticket) {
+	verdict := op.Ledger().Judge(s.Object, ticket)
+	if verdict == ledger.Doubt && op.Ledger().Announced(s.madeFact()) {
+		verdict = ledger.Proceed // Its successor was made in this apply, so it is another object.
+	}
+	switch verdict {
 	case ledger.Proceed:
 		remove()
 	case ledger.Yield:

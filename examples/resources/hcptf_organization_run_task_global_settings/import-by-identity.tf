@@ -1,6 +1,6 @@
 import {
   to = hcptf_organization_run_task_global_settings.scanner
   identity = {
-    id = "task-6RbY4kHq8WnS3dJx"
+    task_id = "task-6RbY4kHq8WnS3dJx"
   }
 }

@@ -36,8 +36,9 @@ var _ = register(
 			}
 			return fmt.Sprintf("locals {\n  tasks = %s\n}\n", acctest.JSON(tasks))
 		},
-		Base: map[string]string{"task_id": `local.tasks["$N"]`, "enforcement_level": `"advisory"`, "stages": `["post_plan"]`},
-		Path: byID("tasks"), Undeletable: "every task has settings; switching them off is drift of enabled",
+		Base:        map[string]string{"task_id": `local.tasks["$N"]`, "enforcement_level": `"advisory"`, "stages": `["post_plan"]`},
+		Path:        func(state acctest.Object) string { return "tasks/" + state.Text("task_id") },
+		Undeletable: "every task has settings; switching them off is drift of enabled",
 		Args: map[string]argument{
 			"task_id":           {A: `local.tasks["$N"]`, B: `local.tasks["other"]`, Field: "id", Replaces: true, Alone: true},
 			"enabled":           switchCase("global-configuration.enabled", true),

@@ -7,12 +7,11 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
 )
 
-// The default project is used so that the estate's queries find no further project.
 var _ = register(domain{
 	Given: func(env *acctest.Env) map[string]string {
-		organization := env.API.Get("organizations/" + env.Organization)
-		return map[string]string{"connected_project": organization.Text("relationships.default-project.data.id")}
+		return map[string]string{"connected_project": env.API.CreateNamed("projects", "connected")}
 	},
+	Listed: 1,
 })
 
 func TestImportsVCSConnectionsAndSSHKeys(t *testing.T) {

@@ -3,8 +3,11 @@ package runtask
 import (
 	"cmp"
 	"context"
+	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -22,6 +25,9 @@ var (
 	_ resource.ResourceWithMoveState   = (*globalResource)(nil)
 )
 
+// globalSuffix keeps the settings' ID apart from the task's. With one ID, the ledger would take deleting one for a move to the other.
+const globalSuffix = "_global"
+
 var globalKey = tfkit.NaturalKey{Noun: "global run task", Arguments: []string{"task_id"}}
 
 type globalModel struct {
@@ -38,7 +44,7 @@ func (*globalResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 		MarkdownDescription: "Makes the runs of every workspace in the organization call a run task. " +
 			"Destroying it switches that off, and keeps the task. The organization's plan must include global run tasks.",
 		Attributes: map[string]schema.Attribute{
-			"id":                tfkit.StableString("Same as `task_id`."),
+			"id":                tfkit.StableString("`task_id`, followed by `_global`."),
 			"task_id":           tfkit.Replacing(tfkit.RequiredString("ID of the run task.", tfkit.ID("task-"))),
 			"enabled":           tfkit.Bool("Apply the task to every workspace. If `false`, it runs only where it is attached.", true),
 			"enforcement_level": enforcementLevel(),
@@ -51,10 +57,12 @@ func (*globalResource) Schema(_ context.Context, _ resource.SchemaRequest, resp 
 }
 
 func (*globalResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
-	resp.IdentitySchema = tfkit.IdentitySchema()
+	resp.IdentitySchema.Attributes = map[string]identityschema.Attribute{
+		"task_id": identityschema.StringAttribute{RequiredForImport: true, Description: "ID of the run task."},
+	}
 }
 
-func (m globalModel) taskID() string { return cmp.Or(m.TaskID.ValueString(), m.ID.ValueString()) }
+func (m globalModel) taskID() string { return m.TaskID.ValueString() }
 
 func (m globalModel) label() string { return "the global setting of run task " + m.taskID() }
 
@@ -65,8 +73,7 @@ func (m globalModel) settings() api.GlobalTaskSettings {
 }
 
 func (m globalModel) observed(settings api.GlobalTaskSettings) globalModel {
-	id := types.StringValue(m.taskID())
-	m.ID, m.TaskID = id, id
+	m.ID = types.StringValue(m.taskID() + globalSuffix)
 	m.Enabled, m.EnforcementLevel = types.BoolValue(settings.Enabled), types.StringValue(settings.EnforcementLevel)
 	if !settings.HasStages(tfkit.Strings(m.Stages)) {
 		m.Stages = tfkit.StringList(settings.Stages)
@@ -99,7 +106,7 @@ func (r *globalResource) Create(ctx context.Context, req resource.CreateRequest,
 			}
 			// Every task has settings. Only those that are on have an owner, whose enforcement this could weaken.
 			if current.Enabled {
-				return globalModel{}, &api.ExistsError{ID: plan.taskID()}
+				return globalModel{}, &api.ExistsError{ID: plan.taskID() + globalSuffix}
 			}
 			return set()
 		},
@@ -148,11 +155,28 @@ func (r *globalResource) Delete(ctx context.Context, req resource.DeleteRequest,
 var globalTakeover = tfkit.Takeover{
 	TypeName:    globalType,
 	ImportForms: taskTakeover.ImportForms,
-	Move:        tfkit.Move{From: "tfe_organization_run_task_global_settings", Version: 0},
+	Move: tfkit.Move{
+		From: "tfe_organization_run_task_global_settings", Version: 0,
+		Finish: func(ctx context.Context, source tfkit.MovedState, resp *resource.MoveStateResponse) {
+			resp.Diagnostics.Append(resp.TargetState.SetAttribute(ctx, path.Root("id"), tfkit.MovedValue[string](source, "id")+globalSuffix)...)
+		},
+	},
 }
 
 func (r *globalResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	importTask(ctx, r.Client, req, resp)
+	given := cmp.Or(strings.TrimSpace(req.ID), tfkit.ImportIdentity(req, "task_id"))
+	id := strings.TrimSuffix(given, globalSuffix)
+	if parts, ok := tfkit.SplitImportID(given, 2); ok {
+		task, err := r.Client.RunTasks().ByName(ctx, parts[0], parts[1])
+		if tfkit.ImportFailed(resp, given, err, globalTakeover.ImportForms...) {
+			return
+		}
+		id = task.ID
+	} else if !tfkit.IsID("task-", id) {
+		tfkit.BadImportID(resp, given, globalTakeover.ImportForms...)
+		return
+	}
+	tfkit.Imported(ctx, resp, map[string]string{"id": id + globalSuffix, "task_id": id})
 }
 
 func (*globalResource) MoveState(context.Context) []resource.StateMover {

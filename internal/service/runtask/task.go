@@ -174,12 +174,8 @@ var taskTakeover = tfkit.Takeover{
 }
 
 func (r *taskResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	importTask(ctx, r.Client, req, resp)
-}
-
-func importTask(ctx context.Context, client *api.Client, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
 	tfkit.ImportByIDOrName(ctx, req, resp, "task-", taskTakeover.ImportForms, func(organization, name string) (string, error) {
-		task, err := client.RunTasks().ByName(ctx, organization, name)
+		task, err := r.Client.RunTasks().ByName(ctx, organization, name)
 		return task.ID, err
 	})
 }

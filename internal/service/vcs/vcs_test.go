@@ -61,7 +61,7 @@ func TestPlanNamesWhatLosesItsRepository(t *testing.T) {
 	cli, config := env.CLI(), connection("test", `oauth_token = "example"`)+`
 		resource "hcptf_workspace" "managed" {
 		  name     = "managed"
-		  vcs_repo = { identifier = "acme/app", oauth_token_id = hcptf_oauth_client.test.oauth_token_id }
+		  vcs_repo = { identifier = "acme/app", branch = "next", oauth_token_id = hcptf_oauth_client.test.oauth_token_id }
 		}`
 	cli.Write(config).TryApply().OK()
 	tokenID := cli.Attribute(address, "oauth_token_id")

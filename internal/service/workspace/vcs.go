@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -70,6 +72,10 @@ func (m model) vcsChangeFrom(prior model) (none api.Nullable[api.VCSRepoChange])
 		}
 		return api.SetOrClear[api.VCSRepoChange](nil)
 	}
+	if !m.vcsText("oauth_token_id").Equal(prior.vcsText("oauth_token_id")) && prior.vcsText("oauth_token_id").ValueString() != "" {
+		// The old connection may be deleted by now, and with it all that the server knew of the repository.
+		return api.SetOrClear(m.wholeVCSRepo(prior))
+	}
 	changed := func(name string) *string { return tfkit.ChangedString(m.vcsText(name), prior.vcsText(name)) }
 	// The server refuses a blank connection ID; naming the other kind replaces it.
 	connection := func(name string) *string {
@@ -90,4 +96,17 @@ func (m model) vcsChangeFrom(prior model) (none api.Nullable[api.VCSRepoChange])
 		return none
 	}
 	return api.SetOrClear(&change)
+}
+
+// wholeVCSRepo sends every setting that is set, and clears those that were.
+func (m model) wholeVCSRepo(prior model) *api.VCSRepoChange {
+	given := func(name string) *string { return tfkit.ChangedString(m.vcsText(name), types.StringNull()) }
+	givenOrCleared := func(name string) *string {
+		return cmp.Or(given(name), tfkit.ChangedString(m.vcsText(name), prior.vcsText(name)))
+	}
+	return &api.VCSRepoChange{
+		Identifier: given("identifier"), Branch: givenOrCleared("branch"), TagsRegex: givenOrCleared("tags_regex"),
+		OAuthTokenID: given("oauth_token_id"), GitHubAppInstallationID: given("github_app_installation_id"),
+		IngressSubmodules: m.ingressSubmodules().ValueBoolPointer(),
+	}
 }
