@@ -9,7 +9,7 @@ import (
 
 var _ = register(domain{
 	Given: func(env *acctest.Env) map[string]string {
-		return map[string]string{"connected_project": env.API.CreateNamed("projects", "connected")}
+		return map[string]string{"connected_project": env.API.CreateNamed("projects", "vcs-connected")}
 	},
 	Listed: 1,
 })
