@@ -32,6 +32,8 @@ type NaturalKey struct {
 	// Fixed are the arguments that an adoption may be unable to change. Where they differ, the
 	// object is deleted and created anew.
 	Fixed []string
+	// AnyCase are the arguments whose letter case does not matter, beside the organization.
+	AnyCase []string
 }
 
 // name is blank unless all the arguments are known.
@@ -41,7 +43,7 @@ func (k NaturalKey) name(object tftypes.Value, arguments []string) string {
 		switch value := attributesOf(object)[argument]; {
 		case !value.IsKnown():
 			return ""
-		case argument == organization:
+		case argument == organization || slices.Contains(k.AnyCase, argument):
 			parts = append(parts, strings.ToLower(render(value)))
 		case !value.IsNull():
 			parts = append(parts, render(value))
