@@ -6,6 +6,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 )
 
@@ -134,6 +135,22 @@ func (ns TeamAccesses) in(scope AccessScope, targetID string) collection[TeamAcc
 // List streams the access that teams have to one workspace or project.
 func (ns TeamAccesses) List(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
 	return where(ns.in(scope, targetID).list(ctx), func(t TeamAccess) bool { return t.TargetID == targetID })
+}
+
+// OfTeam finds one team's access. Lookups on one target share its list, but a miss is checked afresh.
+func (ns TeamAccesses) OfTeam(ctx context.Context, scope AccessScope, targetID, teamID string) (TeamAccess, error) {
+	isTeams := func(t TeamAccess) bool { return t.TeamID == teamID }
+	all, err := readOnceIfBulk(ctx, ns.client, "all team access to "+targetID, func() ([]TeamAccess, error) {
+		return Collect(ns.List(ctx, scope, targetID))
+	})
+	if err != nil {
+		return TeamAccess{}, err
+	}
+	if at := slices.IndexFunc(all, isTeams); at >= 0 {
+		return all[at], nil
+	}
+	return first(where(ns.List(ctx, scope, targetID), isTeams),
+		&Error{Kind: ErrNotFound, Reason: "the team has been given no access to this " + scope.target + ", or the token cannot see the team"})
 }
 
 // Get reads one grant afresh.

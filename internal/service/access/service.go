@@ -13,6 +13,7 @@ import (
 var Service = tfkit.Service{
 	Resources: []func() resource.Resource{workspaceScope.newResource, projectScope.newResource},
 	DataSources: []func() datasource.DataSource{
+		workspaceScope.newDataSource, projectScope.newDataSource,
 		func() datasource.DataSource {
 			return &teamDataSource{tfkit.DataSource[*api.Client]{TypeName: "hcptf_team"}}
 		},

@@ -1,0 +1,3 @@
+list "hcptf_team" "all" {
+  provider = hcptf
+}

@@ -1,0 +1,3 @@
+resource "hcptf_organization_membership" "ada" {
+  email = "ada@acme.example"
+}

@@ -1,0 +1,6 @@
+import {
+  to = hcptf_team_organization_members.developers
+  identity = {
+    id = "team-4KpW8sYd2NcR6vTe"
+  }
+}

@@ -1,0 +1,4 @@
+# By the team's ID.
+terraform import hcptf_team_organization_members.developers team-4KpW8sYd2NcR6vTe
+# By organization and team name.
+terraform import hcptf_team_organization_members.developers acme/developers
