@@ -13,8 +13,8 @@ var _ = register(domain{
 		return map[string]string{"grace": env.AddMember("grace")}
 	},
 	NewIDs: []string{"tfe_team_member.ada"},
-	// The owners and the team that is given access are listed too.
-	Listed: 4 + 2,
+	// The owners are listed too, and so are the teams that other domains are given: for access, tokens and notifications.
+	Listed: 4 + 1 + 3,
 })
 
 func TestImportsTeamsAndMembers(t *testing.T) {
