@@ -23,6 +23,9 @@ func apiTokenCases(own map[string]argument) map[string]argument {
 	return own
 }
 
+// lastUse changes when checkAPIToken tries a secret.
+var lastUse = []string{"attributes.last-used-at"}
+
 func checkAPIToken(env *acctest.Env, change transition) {
 	if !env.API.AcceptsSecret(change.After.Text("token")) || change.Action == "replace" && env.API.AcceptsSecret(change.Before.Text("token")) {
 		env.T.Errorf("%s, %s: the stored secret does not work, or the old one still does", change.Step, change.Instance)
@@ -34,7 +37,7 @@ var _ = register(subject{
 	Setup: func(env *acctest.Env) string { return locals(env, "team", "teams") },
 	Base:  map[string]string{"team_id": "local.team_a", "description": `"$N"`},
 	Path:  byID("authentication-tokens"),
-	Check: checkAPIToken,
+	Check: checkAPIToken, Volatile: lastUse,
 	Args: apiTokenCases(map[string]argument{
 		"team_id":     {A: "local.team_a", B: "local.team_b", Field: "relationships.team", Replaces: true},
 		"description": {A: `"$N one"`, B: `"$N two"`, Field: "attributes.description", Replaces: true, Alone: true},
@@ -60,7 +63,7 @@ var _ = register(subject{
 		}
 		return token
 	},
-	Check: checkAPIToken,
+	Check: checkAPIToken, Volatile: lastUse,
 	Args: apiTokenCases(map[string]argument{
 		"organization": {A: `"sandbox"`, B: `"other"`, Field: "organization", Replaces: true, Required: true, NeverUnknown: true, Alone: true},
 	}),
