@@ -14,7 +14,7 @@ import (
 )
 
 // API looks at the server, and changes it behind the provider's back, over plain HTTP.
-// Paths are relative to /api/v2, and any failure ends the test.
+// Paths are relative to /api/v2 unless they start with a slash, and any failure ends the test.
 type API struct {
 	env *Env
 	// token stays the first one, whichever a test then gives to the provider.
@@ -85,8 +85,11 @@ func newAPI(env *Env) *API {
 // Try sends a request and returns the status and the whole reply, whatever they are.
 func (a *API) Try(method, path, body string) (int, Object) {
 	a.env.T.Helper()
+	if !strings.HasPrefix(path, "/") {
+		path = "/api/v2/" + path
+	}
 	for attempt := 0; ; attempt++ {
-		req, err := http.NewRequest(method, "https://"+a.env.Hostname+"/api/v2/"+path, strings.NewReader(body))
+		req, err := http.NewRequest(method, "https://"+a.env.Hostname+path, strings.NewReader(body))
 		if err != nil {
 			a.env.T.Fatal(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,8 @@ import (
 const (
 	placeholderHost = "api.invalid"
 	placeholderPath = "/api/v2/"
+	// keysPath is the one part of the API that lies outside its base path.
+	keysPath = "/api/registry/private/v2/gpg-keys"
 )
 
 // transport sits beneath go-tfe. It returns every failure as an error, so go-tfe's own retries,
@@ -20,7 +23,7 @@ type transport struct{ client *Client }
 
 func (t transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	relative, ok := strings.CutPrefix(req.URL.EscapedPath(), placeholderPath)
-	if !ok || req.URL.Host != placeholderHost {
+	if !ok && !isAboutKeys(relative) || req.URL.Host != placeholderHost {
 		return nil, errors.New("refusing to send the API token outside the API; check the IDs and names in the configuration")
 	}
 	if relative == "ping" {
@@ -66,7 +69,7 @@ func (conn *connection) address(req *http.Request, relative string) (*http.Reque
 			return nil, err
 		}
 	}
-	target := conn.base.JoinPath(relative)
+	target := conn.locate(relative)
 	target.RawQuery = req.URL.RawQuery
 	outgoing, err := http.NewRequestWithContext(req.Context(), req.Method, target.String(), bytes.NewReader(body))
 	if err != nil {
@@ -75,6 +78,20 @@ func (conn *connection) address(req *http.Request, relative string) (*http.Reque
 	outgoing.Header = req.Header.Clone()
 	outgoing.Header.Set("Authorization", "Bearer "+conn.credential.token)
 	return outgoing, nil
+}
+
+func isAboutKeys(path string) bool { return strings.HasPrefix(path+"/", keysPath+"/") }
+
+// locate keeps every path on the API's host. Discovery does not name the keys, which lie beside the API behind any proxy's prefix.
+func (conn *connection) locate(path string) *url.URL {
+	if !isAboutKeys(path) {
+		return conn.base.JoinPath(path)
+	}
+	root := url.URL{Scheme: conn.base.Scheme, Host: conn.base.Host, Path: "/"}
+	if prefix, ok := strings.CutSuffix(conn.base.JoinPath("/").Path, placeholderPath); ok {
+		root.Path = prefix + "/"
+	}
+	return root.JoinPath(path)
 }
 
 func (conn *connection) advise(err error) error {
@@ -107,6 +124,8 @@ func knownLimit(request string) string {
 		return "An organization token cannot use notifications; that needs a user or team token. "
 	case slices.Contains(segments, "ssh-keys"), slices.Contains(segments, "ssh-key"):
 		return "An organization token cannot use SSH keys; that needs a user or team token. "
+	case !strings.HasPrefix(request, http.MethodGet) && (slices.Contains(segments, moduleKind) || slices.Contains(segments, noCodeKind)):
+		return "An organization token cannot change registry modules; that needs a user or team token. "
 	case slices.Contains(segments, "teams"):
 		return "HCP Europe has groups in place of teams; there, give a group's ID as team_id. "
 	default:

@@ -56,7 +56,7 @@ type Creation[M any] struct {
 func CreateOrAdopt[M any](
 	ctx context.Context, op Operation, key NaturalKey, req resource.CreateRequest, resp *resource.CreateResponse, creation Creation[M],
 ) {
-	c := creator[M]{creation, op, key.subject(req.Plan.Raw), req, resp}
+	c := creator[M]{creation, op, key, key.subject(req.Plan.Raw), req, resp}
 	earlier := slices.Clone(resp.Diagnostics)
 	for first := true; ; first = false {
 		awaitDelete := op.Ledger().WatchDeletes(c.subject.Lock)
@@ -75,6 +75,7 @@ func CreateOrAdopt[M any](
 type creator[M any] struct {
 	Creation[M]
 	op      Operation
+	key     NaturalKey
 	subject Subject
 	req     resource.CreateRequest
 	resp    *resource.CreateResponse
@@ -89,7 +90,7 @@ func (c creator[M]) attempt(ctx context.Context) (inTheWay string) {
 	defer unlock()
 	defer func() {
 		if claimed := c.subject.Object; !c.resp.State.Raw.IsNull() {
-			claimed.ID = textOf(attributesOf(c.resp.State.Raw)["id"])
+			claimed.ID = c.key.id(c.resp.State.Raw)
 			c.op.Ledger().Claim(claimed)
 		}
 	}()

@@ -34,6 +34,17 @@ type NaturalKey struct {
 	Fixed []string
 	// AnyCase are the arguments whose letter case does not matter, beside the organization.
 	AnyCase []string
+	// IDPerOrganization is for an ID that several organizations can share. The ledger, and the errors
+	// of the type's calls, then name an object as ORGANIZATION/ID, with the organization in lower case.
+	IDPerOrganization bool
+}
+
+func (k NaturalKey) id(object tftypes.Value) string {
+	id := textOf(attributesOf(object)["id"])
+	if k.IDPerOrganization && id != "" {
+		return strings.ToLower(textOf(attributesOf(object)[organization])) + "/" + id
+	}
+	return id
 }
 
 // name is blank unless all the arguments are known.
@@ -53,7 +64,7 @@ func (k NaturalKey) name(object tftypes.Value, arguments []string) string {
 }
 
 func (k NaturalKey) subject(raw tftypes.Value) Subject {
-	id, name := textOf(attributesOf(raw)["id"]), k.name(raw, k.Arguments)
+	id, name := k.id(raw), k.name(raw, k.Arguments)
 	return Subject{
 		Object: ledger.Object{Kind: k.Noun, Name: k.name(raw, slices.Concat(k.Arguments, k.Fixed)), ID: id},
 		Label:  k.Noun + " " + orID(name, id),

@@ -118,7 +118,9 @@ func attributesOf(prefix string, attributes []*tfprotov6.SchemaAttribute) map[st
 	flat := map[string]*tfprotov6.SchemaAttribute{}
 	for _, attribute := range attributes {
 		flat[prefix+attribute.Name] = attribute
-		if attribute.NestedType != nil && attribute.Name != "timeouts" {
+		// The case of a list of objects covers what is in them.
+		isObject := attribute.NestedType != nil && attribute.NestedType.Nesting == tfprotov6.SchemaObjectNestingModeSingle
+		if isObject && attribute.Name != "timeouts" {
 			maps.Copy(flat, attributesOf(prefix+attribute.Name+".", attribute.NestedType.Attributes))
 		}
 	}

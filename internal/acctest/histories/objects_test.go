@@ -25,6 +25,9 @@ type object struct {
 	warnsOfTwins bool
 	// sole is for an object of which there is one or none, whose own path stands in list.
 	sole bool
+	// read, if set, replaces the listing of the path in list, and edit a PATCH of field.
+	read func(w *world, path string) []acctest.Object
+	edit func(w *world, item acctest.Object, value string)
 }
 
 const organization = "organizations/" + sandbox.Organization
@@ -38,6 +41,9 @@ func (w *world) find(name string) []acctest.Object {
 	}
 	if o.sole {
 		return []acctest.Object{w.env.API.Get(path)}
+	}
+	if o.read != nil {
+		return o.read(w, path)
 	}
 	return slices.DeleteFunc(w.env.API.List(path), func(item acctest.Object) bool {
 		return o.name != "" && item.Text("attributes.name") != o.name || o.match != nil && !o.match(w, item)
@@ -74,7 +80,11 @@ func (w *world) editOutside(name string) {
 	o := objects[name]
 	collection, _ := w.beneathParent(o, o.collection)
 	for _, item := range w.find(name) {
-		w.env.API.Patch(collection+"/"+item.ID(), item.Text("type"), acctest.JSON(acctest.Object{o.field: w.fieldValue(name, w.fresh())}))
+		if value := w.fieldValue(name, w.fresh()); o.edit != nil {
+			o.edit(w, item, value)
+		} else {
+			w.env.API.Patch(collection+"/"+item.ID(), item.Text("type"), acctest.JSON(acctest.Object{o.field: value}))
+		}
 	}
 	if name == "variable" {
 		w.allowRepeat(name)

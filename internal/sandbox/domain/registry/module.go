@@ -142,12 +142,13 @@ func (s *service) updateModule(c *kernel.Call, m *module) (*jsonapi.Reply, error
 		return nil, err
 	}
 	in, next := data.Attributes, *m
-	if err := jsonapi.FirstError(next.source.change(in.Source), s.changeTests(&next, in.Tests), checkNoCode(m, in.NoCode),
+	reconnected, err := s.reconnect(&next, in.Source)
+	if err := jsonapi.FirstError(err, next.source.change(in.Source), s.changeTests(&next, in.Tests), checkNoCode(m, in.NoCode),
 		s.ReplaceTagBindings(&next.bindings, data.Related)); err != nil {
 		return nil, err
 	}
 	next.updatedAt = jsonapi.Now()
-	retagged := m.source.mechanism() != byTag || m.source.tagPrefix != next.source.tagPrefix
+	retagged := reconnected || m.source.mechanism() != byTag || m.source.tagPrefix != next.source.tagPrefix
 	if *m = next; retagged && m.source.mechanism() == byTag {
 		s.publishAllTags(m)
 	}

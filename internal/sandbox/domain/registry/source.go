@@ -30,7 +30,7 @@ var hostedSites = map[string]string{
 	"gitlab_hosted": "https://gitlab.com/", "bitbucket_hosted": "https://bitbucket.org/",
 }
 
-// source is a module's repository. The zero value means none.
+// source is a module's repository. The zero value means none, and one with only a webhookID that its connection was deleted.
 type source struct {
 	core.VCSLink
 	repository                   *core.Repository
@@ -80,7 +80,7 @@ func (s *service) registerSources() {
 	s.OnDisconnect(func(oauthTokenID string) {
 		for _, m := range s.modules.All() {
 			if m.source.OAuthTokenID == oauthTokenID {
-				m.source, m.tests.enabled = source{}, false
+				m.source, m.tests.enabled = source{webhookID: m.source.webhookID}, false
 			}
 		}
 	})
@@ -138,6 +138,29 @@ func (s *service) publishRepository(c *kernel.Call, org *core.Organization) (*js
 		s.publishAllTags(m)
 	})
 	return jsonapi.Created(s.renderModule(m)), nil
+}
+
+// reconnect points a module that was published from a repository at another one, or at another connection.
+// It reports whether it did, since the module is then fetched anew.
+func (s *service) reconnect(m *module, in *sourceInput) (reconnected bool, _ error) {
+	if in == nil || m.source.webhookID == "" {
+		return false, nil
+	}
+	src, link := &m.source, in.link()
+	link.Identifier = cmp.Or(link.Identifier, src.Identifier)
+	if link.OAuthTokenID == "" && link.InstallationID == "" {
+		link.OAuthTokenID, link.InstallationID = src.OAuthTokenID, src.InstallationID
+	}
+	if link.Identifier != src.Identifier {
+		src.display = link.Identifier
+	}
+	src.display = cmp.Or(in.Display, in.DocumentedDisplay, src.display)
+	if link == src.VCSLink {
+		return false, nil
+	}
+	repository, err := s.OpenRepository(m.Org, nil, link)
+	src.VCSLink, src.repository = link, repository
+	return true, err
 }
 
 func (src *source) change(in *sourceInput) error {
