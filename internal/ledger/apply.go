@@ -101,7 +101,7 @@ func (l *Ledger) Judge(object Object, ticket Ticket) Verdict {
 	switch {
 	case l.claimed[object.ID] || ticket.Reason == Held:
 		return Yield
-	case deposed && len(planned.Serials) == 0 && ticket.Reason == "" && object.Name != "":
+	case deposed && len(planned.Serials) == 0 && !planned.MayBeReplaced && ticket.Reason == "" && object.Name != "":
 		return Doubt
 	case ticket.Reason != Claimed || succeeded: // The create has an object of its own.
 		return Proceed

@@ -16,6 +16,8 @@ type note struct {
 	Reason  Reason   `json:"reason,omitempty"`
 	Serials []string `json:"serials,omitempty"`
 	Renamed bool     `json:"renamed,omitempty"`
+	// MayBeReplaced means that the plan saw the object in use at its address, under a key that changes.
+	MayBeReplaced bool `json:"may_be_replaced,omitempty"`
 }
 
 // noteLifetime keeps the note of a plan that was never applied from counting for ever.

@@ -93,6 +93,15 @@ func (l *Ledger) PlanKeep(id string) (mustTell bool) {
 	return l.pairedLate[id]
 }
 
+// PlanNewKey enters an object whose key changes, or may. If create_before_destroy then deposes it, its successor is another object.
+func (l *Ledger) PlanNewKey(id string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.serialsOf(id)) == 0 {
+		l.writeNote(id, note{MayBeReplaced: true})
+	}
+}
+
 // PlanRename enters an update that frees the object's name.
 func (l *Ledger) PlanRename(former Object) {
 	l.mu.Lock()
@@ -103,7 +112,7 @@ func (l *Ledger) PlanRename(former Object) {
 
 func (l *Ledger) noteRename(key string) {
 	if id := l.renamed[key]; id != "" && l.creates[key] > 0 {
-		l.writeNote(id, note{Renamed: true})
+		l.writeNote(id, note{Renamed: true, MayBeReplaced: true})
 	}
 }
 

@@ -15,7 +15,7 @@ func TestPolicyKeepsItsTextAndTakesTheDeprecatedLevel(t *testing.T) {
 	p := must(f.api.Policies.Create(ctx, org, tfe.PolicyCreateOptions{
 		Name: new("limits"), Enforce: []*tfe.EnforcementOptions{{Path: new("limits.sentinel"), Mode: new(tfe.EnforcementSoft)}},
 	}))
-	equal(t, "before the upload", fmt.Sprint(p.EnforcementLevel, len(p.Enforce)), "soft-mandatory0") //nolint:staticcheck // Older clients read it.
+	equal(t, "before the upload", fmt.Sprint(p.EnforcementLevel, len(p.Enforce)), "soft-mandatory0") //nolint:staticcheck // For old clients.
 	path := "policies/" + p.ID
 	f.expect("GET", path+"/download", "", 404, "")
 	const text = "\ufeffmain = rule { true }\r\n"

@@ -36,6 +36,13 @@ func planAdoption(op Operation, req resource.ModifyPlanRequest, resp *resource.M
 	}
 }
 
+// adoptsExisting reports whether the provider or the object has adopt_existing on.
+func adoptsExisting(op Operation, object tftypes.Value) bool {
+	byDefault, _ := op.AdoptsExisting()
+	own, has := attributesOf(object)[adoptExisting]
+	return byDefault || has && own.Equal(tftypes.NewValue(tftypes.Bool, true))
+}
+
 // Creation is how one type makes its object or takes one over. M is its model.
 type Creation[M any] struct {
 	TypeName, Label string
@@ -108,7 +115,7 @@ func (c creator[M]) attempt(ctx context.Context) (inTheWay string) {
 	switch {
 	case !exists:
 		if err == nil {
-			c.op.Ledger().Announce(c.subject.madeFact())
+			c.subject.announceMade(c.op, c.req.Plan.Raw)
 		}
 		if c.save(ctx, made, "create", err) && len(duplicates) > 0 {
 			c.warnOfDuplicates(duplicates)

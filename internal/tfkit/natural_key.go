@@ -94,8 +94,10 @@ func (k NaturalKey) Plan(
 	default:
 		prior := k.subject(req.State.Raw)
 		prior.PlanKeep(op, &resp.Diagnostics)
-		if planned := k.name(resp.Plan.Raw, k.Arguments); planned != "" && planned != k.name(req.State.Raw, k.Arguments) {
-			op.Ledger().PlanRename(prior.Object)
+		if planned := k.name(resp.Plan.Raw, k.Arguments); planned != k.name(req.State.Raw, k.Arguments) {
+			if op.Ledger().PlanNewKey(prior.ID); planned != "" {
+				op.Ledger().PlanRename(prior.Object)
+			}
 		}
 	}
 	return false
@@ -122,6 +124,21 @@ type Subject struct {
 const ticketKey = "deletion"
 
 func (s Subject) madeFact() string { return "made " + s.Lock }
+
+func (s Subject) madeWithoutAdoptionFact() string { return "made, with adoption off, a " + s.Kind }
+
+// announceMade tells a deposed object's delete that its successor, planned as that value, may be a new object.
+func (s Subject) announceMade(op Operation, planned tftypes.Value) {
+	op.Ledger().Announce(s.madeFact())
+	if !adoptsExisting(op, planned) {
+		op.Ledger().Announce(s.madeWithoutAdoptionFact())
+	}
+}
+
+// hasNewSuccessor does without the plan's notes. Only an adoption leaves a deposed object that is the same as its successor.
+func (s Subject) hasNewSuccessor(op Operation, deposed tftypes.Value) bool {
+	return op.Ledger().Announced(s.madeFact()) || op.Ledger().Announced(s.madeWithoutAdoptionFact()) && !adoptsExisting(op, deposed)
+}
 
 // PlanDelete is the part of NaturalKey.Plan for a deletion.
 func (s Subject) PlanDelete(ctx context.Context, op Operation, resp *resource.ModifyPlanResponse) (deletes bool) {
@@ -177,8 +194,8 @@ func (s Subject) Delete(ctx context.Context, op Operation, req resource.DeleteRe
 	defer unlock()
 	defer op.Ledger().EndDelete(s.Lock)
 	verdict := op.Ledger().Judge(s.Object, ticket)
-	if verdict == ledger.Doubt && op.Ledger().Announced(s.madeFact()) {
-		verdict = ledger.Proceed // Its successor was made in this apply, so it is another object.
+	if verdict == ledger.Doubt && s.hasNewSuccessor(op, req.State.Raw) {
+		verdict = ledger.Proceed
 	}
 	switch verdict {
 	case ledger.Proceed:
