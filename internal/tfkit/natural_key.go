@@ -37,12 +37,18 @@ type NaturalKey struct {
 	// IDPerOrganization is for an ID that several organizations can share. The ledger, and the errors
 	// of the type's calls, then name an object as ORGANIZATION/ID, with the organization in lower case.
 	IDPerOrganization bool
+	// IDOfParent is for a type that has its parent's ID, and would otherwise pass for the parent at another address.
+	IDOfParent bool
 }
 
 func (k NaturalKey) id(object tftypes.Value) string {
 	id := textOf(attributesOf(object)["id"])
-	if k.IDPerOrganization && id != "" {
+	switch {
+	case id == "":
+	case k.IDPerOrganization:
 		return strings.ToLower(textOf(attributesOf(object)[organization])) + "/" + id
+	case k.IDOfParent:
+		return k.Noun + " of " + id
 	}
 	return id
 }

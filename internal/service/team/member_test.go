@@ -163,3 +163,18 @@ func TestSingleOwnersAreCountedTogetherAndCanBeSwapped(t *testing.T) {
 	cli.Plan("-destroy").Fails("nobody who can sign in")
 	cli.Write(owner("joan")).Plan().OK().Says(`removes you from team "owners"`)
 }
+
+func TestRemovingAListEmptiesATeamThatStays(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	_, err := env.Sandbox.AddMember(env.Organization, "ada", "ada@example.com")
+	acctest.Must(t, err)
+	const team = `resource "hcptf_team" "test" { name = "test" }`
+	cli := env.CLI()
+	cli.Apply(team + `
+resource "hcptf_team_members" "test" {
+  team_id   = hcptf_team.test.id
+  usernames = ["ada"]
+}`)
+	cli.Apply(team)
+	env.API.Expect("teams/"+cli.ID("hcptf_team.test"), map[string]string{"attributes.users-count": "0"})
+}

@@ -54,7 +54,7 @@ func (*membersResource) IdentitySchema(_ context.Context, _ resource.IdentitySch
 }
 
 // listKey lets the list pass from one address to another, and from one naming to the other, with nobody removed in between.
-var listKey = tfkit.NaturalKey{Noun: "list of members", Arguments: []string{"team_id"}}
+var listKey = tfkit.NaturalKey{Noun: "list of members", Arguments: []string{"team_id"}, IDOfParent: true}
 
 // memberList is what both resources hold. Their arguments differ in name, so it is no tagged struct.
 type memberList struct {
