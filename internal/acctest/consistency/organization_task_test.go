@@ -31,7 +31,7 @@ var _ = register(
 		Type: "hcptf_organization_run_task_global_settings",
 		Setup: func(env *acctest.Env) string {
 			tasks := acctest.Object{}
-			for name := range strings.FieldsSeq("task_id enabled enforcement_level stages adopt_existing other") {
+			for name := range strings.FieldsSeq("task_id enabled enforcement_level stages adopt_existing other random0 random1 random2 random3") {
 				tasks[name] = env.API.CreateRunTask(name)
 			}
 			return fmt.Sprintf("locals {\n  tasks = %s\n}\n", acctest.JSON(tasks))

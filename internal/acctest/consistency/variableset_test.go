@@ -25,7 +25,11 @@ var _ = register(
 			"parent_project_id": {
 				A: "local.project_a", B: "local.project_b", Default: "sandbox", Field: "relationships.parent", Replaces: true, Group: "reach",
 			},
-			"stack_ids":      scopeCase("stack", "stacks"),
+			"stack_ids": func() argument {
+				arg := scopeCase("stack", "stacks")
+				arg.Also = []string{"attributes.stack-count"}
+				return arg
+			}(),
 			"adopt_existing": clientSide("true", "false"),
 		},
 	},

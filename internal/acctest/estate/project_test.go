@@ -25,6 +25,6 @@ func TestQueryFiltersProjects(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	existing(env)
 	expectQueries(env, "hcptf_project", []queryCase{
-		{"", "Default Project full on-agents plain"},
+		{"", "Default Project full on-agents plain vcs-connected"},
 	})
 }
