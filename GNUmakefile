@@ -19,9 +19,10 @@ build:
 install: build
 	@tools/mirror.sh '$(PROVIDER)'
 
+# go vet belongs to `make lint`; here it would analyse every dependency a second time.
 test:
 	cli=$$(tools/find-cli.sh) && opa=$$(command -v opa || tools/pinned.sh opa) && PATH="$$PATH:$$(dirname "$$opa")" \
-		HCPTF_ACC_LIVE= TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -timeout 30m $(PACKAGES) $(TESTFLAGS)
+		HCPTF_ACC_LIVE= TF_ACC=1 TF_ACC_TERRAFORM_PATH="$$cli" go test -count=1 -vet=off -timeout 30m $(PACKAGES) $(TESTFLAGS)
 
 # One package at a time, because all tests share the token's rate limit.
 testacc:
