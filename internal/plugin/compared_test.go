@@ -59,7 +59,8 @@ func (c *compared) answer(
 	state *tfprotov6.DynamicValue, identity *tfprotov6.ResourceIdentityData, private []byte, diags []*tfprotov6.Diagnostic,
 ) answer {
 	a := answer{State: c.text(state, c.valueType), Private: map[string][]byte{}, Diagnostics: append([]*tfprotov6.Diagnostic{}, diags...)}
-	if identity != nil {
+	// To a CLI that knows no identities, a null one and none are the same.
+	if identity != nil && c.text(identity.IdentityData, c.identityType) != tftypes.NewValue(c.identityType, nil).String() {
 		a.Identity = c.text(identity.IdentityData, c.identityType)
 	}
 	if len(private) > 0 {
