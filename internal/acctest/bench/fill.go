@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,14 +27,14 @@ type stored struct {
 // fill brings up the whole fleet without applying it, which would take hours at scale because the
 // CLI writes all of its state after each resource. It applies one workspace, makes the others
 // through the API, and copies the state. The plans that follow must be empty, which checks the copies.
-func (f *fleet) fill() error {
-	if err := f.configure(1); err != nil {
+func (f fleet) fill() error {
+	if err := f.declare(1); err != nil {
 		return err
 	}
 	if err := f.command("apply", "-auto-approve"); err != nil {
 		return err
 	}
-	file := filepath.Join(f.dir, "terraform.tfstate")
+	file := f.file("terraform.tfstate")
 	content, err := os.ReadFile(file)
 	if err != nil {
 		return err
@@ -67,11 +66,11 @@ func (f *fleet) fill() error {
 	if err := os.WriteFile(file, content, 0o600); err != nil {
 		return err
 	}
-	return f.configure(f.size)
+	return f.declare(f.size)
 }
 
 // createLike makes a workspace and its variables, and returns pairs of the templates' text and theirs.
-func (f *fleet) createLike(templates []stored, name string) ([]string, error) {
+func (f fleet) createLike(templates []stored, name string) ([]string, error) {
 	replacements := []string{workspaceName(0), name}
 	if f.contender == floor {
 		return replacements, nil
@@ -105,14 +104,14 @@ type created struct {
 	}
 }
 
-func (f *fleet) post(path, data string) (made created, err error) {
-	req, err := http.NewRequest(http.MethodPost, "https://"+f.server.Hostname()+"/api/v2/"+path, strings.NewReader(`{"data":`+data+`}`))
+func (at *site) post(path, data string) (made created, err error) {
+	req, err := http.NewRequest(http.MethodPost, "https://"+at.server.Hostname()+"/api/v2/"+path, strings.NewReader(`{"data":`+data+`}`))
 	if err != nil {
 		return made, err
 	}
-	req.Header.Set("Authorization", "Bearer "+f.server.Token())
+	req.Header.Set("Authorization", "Bearer "+at.server.Token())
 	req.Header.Set("Content-Type", "application/vnd.api+json")
-	resp, err := f.server.HTTPClient().Do(req)
+	resp, err := at.server.HTTPClient().Do(req)
 	if err != nil {
 		return made, err
 	}

@@ -1,31 +1,35 @@
 //go:build unix
 
-// Command bench measures plans and applies of a fleet of workspaces against the sandbox.
+// Command bench measures plans and applies against the sandbox.
 // `make bench` runs it with CLI, PROVIDER and, optionally, TFE_PROVIDER set to binaries.
+//
+// A case registers itself from its own file. It sets up a site for each contender, and hands
+// its trials to reportInTurn.
 package main
 
 import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
 
-// servicePace is HCP Terraform's documented rate, with a guess at its delays.
-var servicePace = sandbox.Pace{Rate: 30, Latency: 50 * time.Millisecond, ItemLatency: time.Millisecond}
-
 type settings struct {
-	cli, dir     string
-	size, larger int
-	plans        int
-	cases        []string
+	cli, dir string
+	turns    int
+	ours     contender
+	// providers is ours and, if a binary was given, hashicorp/tfe.
+	providers []contender
 }
+
+var cases = map[string]func(settings) error{}
+
+// register adds a name to the choices of -cases.
+func register(name string, measure func(settings) error) { cases[name] = measure }
 
 func main() {
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "terraform-provider-") {
@@ -39,70 +43,36 @@ func main() {
 
 func run() (err error) {
 	s := settings{cli: os.Getenv("CLI")}
-	flag.IntVar(&s.size, "workspaces", 300, "workspaces in the fleet, each with five variables")
-	flag.IntVar(&s.larger, "larger", 3000, "workspaces in the scale case")
-	flag.IntVar(&s.plans, "plans", 5, "runs of each short plan, of which the median is reported")
-	cases := flag.String("cases", "plan,apply,scale", "which of plan, apply and scale to measure")
+	known := strings.Join(slices.Sorted(maps.Keys(cases)), ",")
+	flag.IntVar(&s.turns, "plans", 5, "turns that each contender takes, of which the median is reported")
+	list := flag.String("cases", known, "which cases to measure")
 	flag.Parse()
-	s.cases = strings.Split(*cases, ",")
+	chosen := strings.Split(*list, ",")
+	for _, name := range chosen {
+		if cases[name] == nil {
+			return fmt.Errorf("there is no case %q; choose from %s", name, known)
+		}
+	}
 	if s.cli == "" || os.Getenv("PROVIDER") == "" {
 		return errors.New("CLI and PROVIDER must name binaries; use `make bench`")
 	}
-	if s.size < 1 || s.larger < 1 || s.plans < 1 {
-		return errors.New("-workspaces, -larger and -plans must be at least 1")
+	if s.turns < 1 {
+		return errors.New("-plans must be at least 1")
 	}
 	if s.dir, err = os.MkdirTemp("", "hcptf-bench-"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(s.dir)
 
-	ours := contender{"hcptf", "registry.terraform.io/terraformproviderhcptf/hcptf", os.Getenv("PROVIDER")}
-	contenders := []contender{floor, ours}
+	s.ours = contender{"hcptf", "registry.terraform.io/terraformproviderhcptf/hcptf", os.Getenv("PROVIDER")}
+	s.providers = []contender{s.ours}
 	if binary := os.Getenv("TFE_PROVIDER"); binary != "" {
-		contenders = append(contenders, contender{"tfe", "registry.terraform.io/hashicorp/tfe", binary})
+		s.providers = append(s.providers, contender{"tfe", "registry.terraform.io/hashicorp/tfe", binary})
 	}
 
-	fmt.Println("| Work | Workspaces | Provider | Time | Requests | Provider CPU | Provider peak memory |\n|---|---|---|---|---|---|---|")
-	for _, c := range contenders {
-		if slices.Contains(s.cases, "plan") {
-			err = errors.Join(err, s.measurePlans(c, s.size, s.plans, c == ours))
-		}
-		if slices.Contains(s.cases, "apply") {
-			err = errors.Join(err, s.measureApply(c))
-		}
-	}
-	if slices.Contains(s.cases, "scale") {
-		err = errors.Join(err, s.measurePlans(floor, s.larger, 1, false), s.measurePlans(ours, s.larger, 1, false))
+	fmt.Println(tableHeading)
+	for _, name := range chosen {
+		err = errors.Join(err, cases[name](s))
 	}
 	return err
-}
-
-func (s settings) measurePlans(c contender, size, repeats int, alsoWithoutInclude bool) error {
-	f, err := newFleet(s, c, size)
-	if err != nil {
-		return err
-	}
-	defer f.close()
-	if err := f.fill(); err != nil {
-		return err
-	}
-	f.server.SetPace(servicePace)
-	if err := f.report("Plan", repeats, "plan", "-detailed-exitcode"); err != nil || !alsoWithoutInclude {
-		return err
-	}
-	f.server.SetQuirks(sandbox.Quirks{IncludeVars: sandbox.IncludeIgnored})
-	return f.report("Plan, `include=vars` ignored", 1, "plan", "-detailed-exitcode")
-}
-
-func (s settings) measureApply(c contender) error {
-	f, err := newFleet(s, c, s.size)
-	if err != nil {
-		return err
-	}
-	defer f.close()
-	if err := f.configure(s.size); err != nil {
-		return err
-	}
-	f.server.SetPace(servicePace)
-	return f.report("First apply", 1, "apply", "-auto-approve")
 }
