@@ -51,7 +51,7 @@ func Settle(ctx context.Context, config tfsdk.Config, plan tfsdk.Plan, state *tf
 		if !differs || attribute.IsWriteOnly() {
 			continue
 		}
-		_, hasDefault := defaultOf(ctx, attribute)
+		_, hasDefault := DefaultOf(ctx, attribute)
 		if configured[name].IsNull() && attribute.IsComputed() && !hasDefault && planned[name].IsFullyKnown() {
 			restored[name] = planned[name]
 			continue

@@ -104,7 +104,7 @@ func setAttributes(object *tftypes.Value, changes map[string]tftypes.Value) {
 func reset(ctx context.Context, state *tfsdk.State) {
 	values := map[string]tftypes.Value{}
 	for name, attribute := range state.Schema.GetAttributes() {
-		values[name], _ = defaultOf(ctx, attribute)
+		values[name], _ = DefaultOf(ctx, attribute)
 	}
 	if _, ok := values[adoptExisting]; ok {
 		values[adoptExisting] = tftypes.NewValue(tftypes.Bool, false)
@@ -112,8 +112,8 @@ func reset(ctx context.Context, state *tfsdk.State) {
 	state.Raw = tftypes.NewValue(state.Schema.Type().TerraformType(ctx), values)
 }
 
-// defaultOf returns the attribute's default, or null and false if it has none.
-func defaultOf(ctx context.Context, attribute schema.Attribute) (tftypes.Value, bool) {
+// DefaultOf returns the attribute's default, or null and false if it has none.
+func DefaultOf(ctx context.Context, attribute schema.Attribute) (tftypes.Value, bool) {
 	var value interface {
 		ToTerraformValue(context.Context) (tftypes.Value, error)
 	}

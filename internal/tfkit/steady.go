@@ -75,7 +75,7 @@ func objectMatches(ctx context.Context, attributes map[string]schema.Attribute, 
 		}
 		if wanted.IsNull() && attribute.IsComputed() {
 			var hasDefault bool
-			if wanted, hasDefault = defaultOf(ctx, attribute); !hasDefault {
+			if wanted, hasDefault = DefaultOf(ctx, attribute); !hasDefault {
 				continue
 			}
 		}

@@ -29,7 +29,7 @@ func WithNewDefaults(ctx context.Context, resource schema.Schema, completer Stat
 		if _, present := attributes[name]; present {
 			continue
 		}
-		switch value, hasDefault := defaultOf(ctx, attribute); {
+		switch value, hasDefault := DefaultOf(ctx, attribute); {
 		case !hasDefault:
 		case value.Type().Is(tftypes.String):
 			attributes[name], _ = json.Marshal(textOf(value)) // A string always encodes.
