@@ -33,14 +33,7 @@ func newGitHubAppInstallation(reply *tfe.GHAInstallation) (installation GitHubAp
 // FindGitHubAppInstallation matches a name in any letter case, as GitHub does. A blank name or a zero number matches any.
 func (c *Client) FindGitHubAppInstallation(ctx context.Context, name string, number int64) (GitHubAppInstallation, error) {
 	all, err := readOnceIfBulk(ctx, c, "GitHub App installations", func() ([]GitHubAppInstallation, error) {
-		return Collect(typedPages(
-			func(ctx context.Context, page tfe.ListOptions) (*tfe.GHAInstallationList, error) {
-				return c.tfe.GHAInstallations.List(ctx, &tfe.GHAInstallationListOptions{ListOptions: page})
-			},
-			func(list *tfe.GHAInstallationList) ([]*tfe.GHAInstallation, *tfe.Pagination) {
-				return list.Items, list.Pagination
-			},
-			newGitHubAppInstallation).all(ctx))
+		return Collect(c.GitHubAppInstallations(ctx))
 	})
 	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrForbidden) || errors.Is(err, ErrInvalid) {
 		err = fmt.Errorf("%w.\n\nOnly a user's token can list installations, and that user must have authorized the GitHub App "+
