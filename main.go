@@ -1,4 +1,4 @@
-// Command terraform-provider-hcptf is the provider plugin, and the home of its sandbox and collector.
+// Command terraform-provider-hcptf is the provider plugin, and the home of its commands.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/collector"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/export"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/plugin"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
@@ -21,6 +22,7 @@ const usage = `Usage: terraform-provider-hcptf [COMMAND]
 With no command this is the plugin, which Terraform or OpenTofu starts by itself.
 
 Commands:
+  export    write configuration and import blocks for an existing organization
   sandbox   serve a local stand-in for HCP Terraform, or run a command against one
   collect   serve Prometheus metrics of the runs that wait for agent pools
   version   print the version
@@ -42,6 +44,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return sandbox.Main(ctx, args[1:], stdout, stderr)
 	case "collect":
 		return collector.Main(ctx, version, args[1:], stderr)
+	case "export":
+		return export.Main(ctx, version, args[1:], stdout, stderr)
 	case "version", "--version", "-version":
 		_, _ = fmt.Fprintln(stdout, "terraform-provider-hcptf", version)
 		return 0

@@ -13,6 +13,8 @@ func TestCommands(t *testing.T) {
 		"version":                     {0, "terraform-provider-hcptf dev\n"},
 		"help":                        {0, "Commands:"},
 		"collect --help":              {0, "-agent-pool"},
+		"export --help":               {0, "-overwrite"},
+		"export":                      {2, "--dir"},
 		"sandbox --help":              {0, "-listen"},
 		"sandbox --listen 0.0.0.0:80": {1, "loopback"},
 		"serve":                       {2, `There is no command "serve"`},
