@@ -57,17 +57,12 @@ func closeFleets(fleets map[contender]fleet) {
 }
 
 func measureFleetPlan(s settings) error {
-	contenders := append([]contender{floor}, s.providers...)
-	fleets, err := newFleets(s, *fleetSize, fleet.fill, contenders...)
+	fleets, err := newFleets(s, *fleetSize, fleet.fill, append([]contender{floor}, s.providers...)...)
 	defer closeFleets(fleets)
 	if err != nil {
 		return err
 	}
-	var trials []trial
-	for _, c := range contenders {
-		trials = append(trials, fleets[c].emptyPlan("Plan", *fleetSize))
-	}
-	if err := reportInTurn(s.turns, trials...); err != nil {
+	if err := reportPlans(s, s.turns, fleets, s.providers...); err != nil {
 		return err
 	}
 	// The rate limit decides this one, so one run is enough.
@@ -81,7 +76,21 @@ func measureFleetAtScale(s settings) error {
 	if err != nil {
 		return err
 	}
-	return reportInTurn(1, fleets[floor].emptyPlan("Plan", *largerSize), fleets[s.ours].emptyPlan("Plan", *largerSize))
+	return reportPlans(s, 1, fleets, s.ours)
+}
+
+// reportPlans measures the providers beside the floor and the limit.
+func reportPlans(s settings, turns int, fleets map[contender]fleet, providers ...contender) error {
+	size := fleets[s.ours].size
+	limit, err := fleets[s.ours].limit("Plan", size)
+	if err != nil {
+		return err
+	}
+	trials := []trial{fleets[floor].emptyPlan("Plan", size), limit}
+	for _, c := range providers {
+		trials = append(trials, fleets[c].emptyPlan("Plan", size))
+	}
+	return reportInTurn(turns, trials...)
 }
 
 func measureFleetApply(s settings) error {

@@ -32,8 +32,13 @@ var cases = map[string]func(settings) error{}
 func register(name string, measure func(settings) error) { cases[name] = measure }
 
 func main() {
-	if strings.HasPrefix(filepath.Base(os.Args[0]), "terraform-provider-") {
+	switch name := filepath.Base(os.Args[0]); {
+	case strings.HasPrefix(name, "terraform-provider-"):
 		os.Exit(runMetered())
+	case name == recorderName:
+		os.Exit(runRecorder())
+	case name == standInName:
+		os.Exit(runStandIn())
 	}
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

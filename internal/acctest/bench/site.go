@@ -32,6 +32,8 @@ type site struct {
 	contender
 	cli, dir string
 	server   *sandbox.Server
+	// env is added to the environment of each command.
+	env []string
 }
 
 // newSite starts a sandbox that answers at full speed, for setting up. Call SetPace on it before measuring.
@@ -106,7 +108,7 @@ func (at *site) measure(args ...string) (measurement, error) {
 	}
 	cmd := exec.Command(at.cli, slices.Concat(args, []string{"-no-color", "-input=false"})...)
 	cmd.Dir = at.dir
-	cmd.Env = slices.Concat(os.Environ(), at.server.Env(), []string{
+	cmd.Env = slices.Concat(os.Environ(), at.server.Env(), at.env, []string{
 		"CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + at.file("cli.tfrc"),
 		meteredVariable + "=" + binary, usageVariable + "=" + at.file("usage"),
 	})
