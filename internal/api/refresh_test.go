@@ -2,6 +2,8 @@ package api_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +32,7 @@ func makeFleet(env *acctest.Env, size, variablesEach int) []member {
 	return fleet
 }
 
-// refresh reads as a plan does, ten at a time, and returns the number of requests and of list pages.
+// refresh reads as a plan does, ten at a time, and returns the number of requests and of full list pages.
 func refresh(env *acctest.Env, managed []member, workspacesToo bool) (requests, pages int) {
 	env.T.Helper()
 	env.Sandbox.ResetRequests()
@@ -55,7 +57,34 @@ func refresh(env *acctest.Env, managed []member, workspacesToo bool) (requests, 
 	if err := group.Wait(); err != nil {
 		env.T.Fatal(err)
 	}
-	return len(env.Requests()), env.Count("GET", "/workspaces$")
+	for _, r := range env.Requests() {
+		if query, _ := url.ParseQuery(r.Query); strings.HasSuffix(r.Path, "/workspaces") && query.Get("page[size]") == "100" {
+			pages++
+		}
+	}
+	return len(env.Requests()), pages
+}
+
+func TestLaterPagesDoNotWaitForTheFirst(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	fleet := makeFleet(env, 201, 0)
+	// Demand piles up during discovery.
+	env.Sandbox.Inject(sandbox.Fault{Path: "terraform.json$", Hook: func(*http.Request) { time.Sleep(200 * time.Millisecond) }})
+	lastAsked := make(chan struct{})
+	env.Sandbox.Inject(sandbox.Fault{Path: "/workspaces$", Hook: func(r *http.Request) {
+		switch query := r.URL.Query(); query.Get("page[number]") + " of size " + query.Get("page[size]") {
+		case "3 of size 100":
+			close(lastAsked)
+		case "1 of size 100":
+			select {
+			case <-lastAsked:
+			case <-r.Context().Done():
+			}
+		}
+	}})
+	requests, pages := refresh(env, fleet, true)
+	acctest.Equal(t, "the number of pages", pages, 3)
+	acctest.Equal(t, "the number of requests, with discovery and the count", requests, 5)
 }
 
 func TestRequestsToRefreshAFleet(t *testing.T) {

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,8 @@ const (
 	pageCost = 4
 	// concurrentPages bounds the list replies that are in memory at once.
 	concurrentPages = 6
+	// pagesWorthCounting is the length of list that demand must have earned before a request is spent on a count.
+	pagesWorthCounting = 3
 )
 
 // fleet is the snapshot's view of workspaces. Nothing tells a provider how many it will be asked
@@ -33,8 +36,13 @@ type listing struct {
 	asked atomic.Int64
 	// totalPages is zero until the first page has been read.
 	totalPages int
-	finished   bool
+	// begun counts the pages that have been asked for, from the first.
+	begun    int
+	finished bool
 }
+
+// earns reports whether the demand so far is worth the rest of a list of that many pages.
+func (l *listing) earns(pages int) bool { return int(l.asked.Load()) > pageCost*max(1, pages-1) }
 
 // Refresh reads a managed workspace, from shared list pages where that is cheaper.
 // organization may be blank. The error is a *GoneError if the workspace is deleted.
@@ -99,28 +107,47 @@ func (ns Workspaces) listIfCheaper(ctx context.Context, f *fleet, organization, 
 	}
 	defer unlock()
 
-	for organization != "" {
+	for organization != "" && !list.finished && list.earns(list.totalPages) {
 		if _, ok := f.lookup(id); ok {
-			return nil
+			break
 		}
-		if list.finished || int(list.asked.Load()) <= pageCost*max(1, list.totalPages-1) {
-			return nil
-		}
-		// A list that fails is given up; the single reads that follow report any real fault.
-		if list.totalPages == 0 {
-			list.totalPages, err = ns.loadPage(ctx, f, organization, 1)
-			list.finished = err != nil || list.totalPages <= 1
-			continue
-		}
-		var group errgroup.Group
-		group.SetLimit(concurrentPages)
-		for number := 2; number <= list.totalPages; number++ {
-			group.Go(func() error { return errorOf(ns.loadPage(ctx, f, organization, number)) })
-		}
-		_ = group.Wait()
-		list.finished = true
+		ns.loadPages(ctx, f, organization, list)
 	}
 	return nil
+}
+
+// loadPages fetches the first page, or all the others. A list that fails is given up; the single
+// reads that follow report any real fault.
+func (ns Workspaces) loadPages(ctx context.Context, f *fleet, organization string, list *listing) {
+	var group errgroup.Group
+	group.SetLimit(concurrentPages)
+	last := list.totalPages
+	if list.begun == 0 {
+		list.begun++
+		group.Go(func() (err error) {
+			list.totalPages, err = ns.loadPage(ctx, f, organization, 1)
+			return err
+		})
+		// A full page is slow, and Terraform stands still meanwhile. A count lets the others start beside it.
+		if list.earns(pagesWorthCounting) {
+			if counted := ns.countPages(ctx, organization); list.earns(counted) {
+				last = counted
+			}
+		}
+	}
+	for list.begun < last {
+		list.begun++
+		number := list.begun
+		group.Go(func() error { return errorOf(ns.loadPage(ctx, f, organization, number)) })
+	}
+	list.finished = group.Wait() != nil || list.begun >= list.totalPages
+}
+
+// countPages reckons the number of full pages from a page of one workspace. It is zero if that fails.
+func (ns Workspaces) countPages(ctx context.Context, organization string) int {
+	path := route("organizations", organization, "workspaces")
+	got, _ := getPage[struct{}](WithoutRetry(ctx), ns.client, path, url.Values{"page[size]": {"1"}}, 1)
+	return (got.Meta.Pagination.TotalPages + pageSize - 1) / pageSize
 }
 
 func (ns Workspaces) loadPage(ctx context.Context, f *fleet, organization string, number int) (totalPages int, err error) {
