@@ -48,6 +48,9 @@ func endingWith(parent, other context.Context) (context.Context, func()) {
 func (s *server) ValidateResourceConfig(
 	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
 ) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	if resp := s.validConfig(ctx, req); resp != nil {
+		return resp, nil
+	}
 	ctx, done := s.lighten(ctx)
 	defer done()
 	return s.frameworkServer.ValidateResourceConfig(ctx, req)
@@ -56,11 +59,11 @@ func (s *server) ValidateResourceConfig(
 func (s *server) UpgradeResourceState(
 	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
 ) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	if declared, ok := s.schemas()[req.TypeName]; ok && req.RawState != nil && req.Version == declared.Version {
-		req.RawState.JSON = tfkit.WithNewDefaults(ctx, declared.Schema, declared.completer, req.RawState.JSON)
-	}
 	if resp := s.currentState(req); resp != nil {
 		return resp, nil
+	}
+	if declared, ok := s.schemas()[req.TypeName]; ok && req.RawState != nil && req.Version == declared.Version {
+		req.RawState.JSON = tfkit.WithNewDefaults(ctx, declared.Schema, declared.completer, req.RawState.JSON)
 	}
 	ctx, done := s.lighten(ctx)
 	defer done()
@@ -111,6 +114,9 @@ func (s *server) PlanResourceChange(
 }
 
 func (s *server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	if resp, ok := ctx.Value(finishedRead{}).(*tfprotov6.ReadResourceResponse); ok {
+		return resp, nil
+	}
 	ctx, done := s.forReading(ctx)
 	defer done()
 	ctx, ended := s.counted(ctx)

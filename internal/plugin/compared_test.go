@@ -23,7 +23,7 @@ type compared struct {
 	typeName                string
 	valueType, identityType tftypes.Type
 	// These count the calls that a shortcut took.
-	upgrades, reads, plans atomic.Int32
+	validations, upgrades, reads, plans atomic.Int32
 }
 
 func newCompared(t *testing.T, typeName string) *compared {
@@ -77,11 +77,40 @@ func (c *compared) expectSame(call string, shortcut, framework answer) {
 	}
 }
 
+func (c *compared) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	full, err := c.Framework().ValidateResourceConfig(ctx, req)
+	if err != nil || req.TypeName != c.typeName {
+		return full, err
+	}
+	accepted := plugin.ValidConfig(c.Server, ctx, req) != nil
+	if accepted {
+		c.validations.Add(1)
+	}
+	// Only the framework takes an object that is null or unknown as a whole.
+	config, _ := req.Config.Unmarshal(c.valueType)
+	if accepted != (len(full.Diagnostics) == 0) && (accepted || config.IsKnown() && !config.IsNull()) {
+		c.t.Errorf("validate %s: acceptance by the shortcut is %t, and the framework says %s", config, accepted, acctest.JSON(full.Diagnostics))
+	}
+	c.wireCall("ValidateResourceConfig", acctest.Object{
+		"type_name": req.TypeName, "config": wireValue(req.Config),
+		"client_capabilities": acctest.Object{
+			"write_only_attributes_allowed": req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed,
+		},
+	}).expect(ctx, accepted)
+	return full, nil
+}
+
 func (c *compared) UpgradeResourceState(
 	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
 ) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	full, err := c.Framework().UpgradeResourceState(ctx, req)
-	if quick := plugin.CurrentState(c.Server, req); err == nil && quick != nil && req.TypeName == c.typeName {
+	quick := plugin.CurrentState(c.Server, req)
+	c.wireCall("UpgradeResourceState", acctest.Object{
+		"type_name": req.TypeName, "version": req.Version, "raw_state": acctest.Object{"json": req.RawState.JSON},
+	}).expect(ctx, quick != nil)
+	if err == nil && quick != nil && req.TypeName == c.typeName {
 		c.upgrades.Add(1)
 		c.expectSame("upgrade", c.answer(quick.UpgradedState, nil, nil, quick.Diagnostics),
 			c.answer(full.UpgradedState, nil, nil, full.Diagnostics))
@@ -91,7 +120,12 @@ func (c *compared) UpgradeResourceState(
 
 func (c *compared) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	full, err := c.Framework().ReadResource(ctx, req)
-	if quick := plugin.DirectRead(c.Server, ctx, req); err == nil && quick != nil && req.TypeName == c.typeName {
+	quick := plugin.DirectRead(c.Server, ctx, req)
+	c.wireCall("ReadResource", acctest.Object{
+		"type_name": req.TypeName, "current_state": wireValue(req.CurrentState), "current_identity": wireIdentity(req.CurrentIdentity),
+		"private": req.Private,
+	}).expect(ctx, quick != nil && len(quick.Diagnostics) == 0)
+	if err == nil && quick != nil && req.TypeName == c.typeName {
 		c.reads.Add(1)
 		c.expectSame("read", c.answer(quick.NewState, quick.NewIdentity, quick.Private, quick.Diagnostics),
 			c.answer(full.NewState, full.NewIdentity, full.Private, full.Diagnostics))
@@ -103,7 +137,12 @@ func (c *compared) PlanResourceChange(
 	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
 ) (*tfprotov6.PlanResourceChangeResponse, error) {
 	full, err := c.Framework().PlanResourceChange(ctx, req)
-	if quick := plugin.EmptyPlan(c.Server, ctx, req); err == nil && quick != nil && req.TypeName == c.typeName {
+	quick := plugin.EmptyPlan(c.Server, ctx, req)
+	c.wireCall("PlanResourceChange", acctest.Object{
+		"type_name": req.TypeName, "config": wireValue(req.Config), "proposed_new_state": wireValue(req.ProposedNewState),
+		"prior_state": wireValue(req.PriorState), "prior_identity": wireIdentity(req.PriorIdentity), "prior_private": req.PriorPrivate,
+	}).expect(ctx, quick != nil)
+	if err == nil && quick != nil && req.TypeName == c.typeName {
 		c.plans.Add(1)
 		want := c.answer(full.PlannedState, full.PlannedIdentity, full.PlannedPrivate, full.Diagnostics)
 		want.Replaces = len(full.RequiresReplace) > 0

@@ -15,6 +15,8 @@ import (
 type Server = server
 
 var (
+	Intercept    = (*server).intercept
+	ValidConfig  = (*server).validConfig
 	CurrentState = (*server).currentState
 	DirectRead   = (*server).directRead
 	EmptyPlan    = (*server).emptyPlan

@@ -5,11 +5,7 @@ package plugin
 import (
 	"context"
 	"maps"
-	"os"
-	"os/signal"
-	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -17,9 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
@@ -34,11 +28,12 @@ type frameworkServer interface {
 type server struct {
 	frameworkServer
 	provider *provider.Provider
-	steady   map[string]steadyResource
+	steady   map[string]*steadyResource
 	schemas  func() map[string]declaredResource
 	logging  bool
 	// interrupted ends when the process gets Ctrl-C.
 	interrupted context.Context
+	stops       stops
 }
 
 // New returns the protocol server of a provider.
@@ -85,34 +80,4 @@ func describe(ctx context.Context, r resource.Resource) (typeName string, _ sche
 	r.Metadata(ctx, resource.MetadataRequest{}, &metadata)
 	r.Schema(ctx, resource.SchemaRequest{}, &declared)
 	return metadata.TypeName, declared.Schema
-}
-
-// Serve runs the plugin until the CLI stops it.
-func Serve(version string, timing api.Timing) error {
-	if !wantsLogs() {
-		// By default every trace line is written, for the CLI to parse and throw away.
-		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_PROVIDER_HCPTF"} {
-			_ = os.Setenv(name, "off") // If this fails, the plugin is only slower.
-		}
-	}
-	if os.Getenv("GOGC") == "" {
-		// Nearly all that a call allocates is garbage at its end, so the live heap is small.
-		debug.SetGCPercent(300)
-	}
-	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	p := provider.New(version, timing)
-	// The CLI gives a plugin two seconds to exit.
-	defer p.Flush()
-	return tf6server.Serve(provider.Address, func() tfprotov6.ProviderServer { return newServer(interrupted, p) })
-}
-
-func wantsLogs() bool {
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "TF_LOG") && name != "TF_LOG_PATH" && value != "" && !strings.EqualFold(value, "off") {
-			return true
-		}
-	}
-	return false
 }

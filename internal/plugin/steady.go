@@ -3,6 +3,8 @@ package plugin
 import (
 	"context"
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -25,55 +27,50 @@ type steadyResource struct {
 	schema    schema.Schema
 	identity  identityschema.Schema
 	valueType tftypes.Type
+	// names are those of the attributes, in order.
+	names          []string
+	attributeTypes map[string]tftypes.Type
 }
 
 // steadyResources finds the resources that embed tfkit.Steady.
-func steadyResources(ctx context.Context, p *provider.Provider) map[string]steadyResource {
-	found := map[string]steadyResource{}
+func steadyResources(ctx context.Context, p *provider.Provider) map[string]*steadyResource {
+	found := map[string]*steadyResource{}
 	for _, newResource := range p.Resources(ctx) {
 		if r, ok := newResource().(tfkit.SteadyResource); ok {
 			var identity resource.IdentitySchemaResponse
 			r.IdentitySchema(ctx, resource.IdentitySchemaRequest{}, &identity)
 			name, declared := describe(ctx, r)
-			found[name] = steadyResource{newResource, declared, identity.IdentitySchema, declared.Type().TerraformType(ctx)}
+			object, _ := declared.Type().TerraformType(ctx).(tftypes.Object) // A schema is always an object.
+			found[name] = &steadyResource{
+				new: newResource, schema: declared, identity: identity.IdentitySchema,
+				valueType: object, names: slices.Sorted(maps.Keys(declared.Attributes)), attributeTypes: object.AttributeTypes,
+			}
 		}
 	}
 	return found
 }
 
-// currentState opens state that needs no upgrade.
-func (s *server) currentState(req *tfprotov6.UpgradeResourceStateRequest) *tfprotov6.UpgradeResourceStateResponse {
-	r, ok := s.steady[req.TypeName]
-	if !ok || req.Version != r.schema.Version || req.RawState == nil {
-		return nil
-	}
-	state, err := req.RawState.Unmarshal(r.valueType)
-	if err != nil {
-		return nil
-	}
-	encoded, err := tfprotov6.NewDynamicValue(r.valueType, state)
-	if err != nil {
-		return nil
-	}
-	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &encoded}
+// instanceOf makes a resource for one call, as the framework does.
+func (s *server) instanceOf(ctx context.Context, r *steadyResource) tfkit.SteadyResource {
+	instance, _ := r.new().(tfkit.SteadyResource) // That is how it was found.
+	instance.Configure(ctx, resource.ConfigureRequest{ProviderData: s.provider.Client()}, &resource.ConfigureResponse{})
+	return instance
 }
 
 // directRead calls the resource's own Read.
 func (s *server) directRead(ctx context.Context, req *tfprotov6.ReadResourceRequest) *tfprotov6.ReadResourceResponse {
 	r, ok := s.steady[req.TypeName]
-	client := s.provider.Client()
-	if !ok || client == nil || req.CurrentState == nil || req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed {
+	deferrable := req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
+	if !ok || s.provider.Client() == nil || deferrable || req.CurrentState == nil {
 		return nil
 	}
 	prior, err := req.CurrentState.Unmarshal(r.valueType)
 	read := resource.ReadRequest{State: tfsdk.State{Schema: r.schema, Raw: prior}}
-	instance, ok := r.new().(tfkit.SteadyResource)
-	if err != nil || !ok || prior.IsNull() || !loadPrivate(ctx, req.Private, &read.Private) {
+	if err != nil || prior.IsNull() || !loadPrivate(ctx, req.Private, &read.Private) {
 		return nil
 	}
 	result := resource.ReadResponse{State: read.State, Identity: &tfsdk.ResourceIdentity{Schema: r.identity}}
-	instance.Configure(ctx, resource.ConfigureRequest{ProviderData: client}, &resource.ConfigureResponse{})
-	instance.Read(ctx, read, &result)
+	s.instanceOf(ctx, r).Read(ctx, read, &result)
 
 	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity, Private: req.Private}
 	if !result.Diagnostics.HasError() {

@@ -8,11 +8,14 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/float64default"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -21,6 +24,9 @@ const frameworkModule = "github.com/hashicorp/terraform-plugin-framework/"
 // beyondTheShortcut lists the features of a schema on which the shortcut and the framework could disagree.
 func beyondTheShortcut(declared schema.Schema) []string {
 	found := attributesBeyondTheShortcut("", declared.Attributes)
+	if declared.DeprecationMessage != "" {
+		found = append(found, "it is deprecated")
+	}
 	for name := range declared.Blocks {
 		found = append(found, name+" is a block")
 	}
@@ -66,13 +72,16 @@ func isCustom(kind attr.Type) bool {
 }
 
 func TestSteadyResourcesUseOnlyWhatTheShortcutHandles(t *testing.T) {
-	schemas := SteadySchemas(t.Context())
-	if len(schemas) == 0 {
+	resources := steadyResources(t.Context(), provider.New("", api.Timing{}))
+	if len(resources) == 0 {
 		t.Fatal("no resource is steady")
 	}
-	for typeName, declared := range schemas {
-		for _, problem := range beyondTheShortcut(declared) {
+	for typeName, r := range resources {
+		for _, problem := range beyondTheShortcut(r.schema) {
 			t.Errorf("%s embeds tfkit.Steady, but %s", typeName, problem)
+		}
+		if _, ok := r.new().(resource.ResourceWithConfigValidators); ok {
+			t.Errorf("%s embeds tfkit.Steady, but has ConfigValidators that the shortcut would skip", typeName)
 		}
 	}
 }
@@ -92,7 +101,8 @@ func TestTheGuardNoticesWhatTheShortcutCannotHandle(t *testing.T) {
 				"e": schema.StringAttribute{PlanModifiers: []planmodifier.String{customModifier{}}},
 			}},
 		},
-		Blocks: map[string]schema.Block{"f": schema.SingleNestedBlock{}},
+		DeprecationMessage: "Use another.",
+		Blocks:             map[string]schema.Block{"f": schema.SingleNestedBlock{}},
 	})
 	want := []string{
 		"a is of a kind that tfkit.MatchesState does not know",
@@ -101,6 +111,7 @@ func TestTheGuardNoticesWhatTheShortcutCannotHandle(t *testing.T) {
 		"d is a computed object",
 		"d.e has a plan modifier that the shortcut would skip",
 		"f is a block",
+		"it is deprecated",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -36,7 +36,7 @@ func TestShortcutsAnswerAsTheFrameworkDoes(t *testing.T) {
 			}
 
 			planFromApplied("unchanged").OK()
-			if server.upgrades.Load() == 0 || server.plans.Load() == 0 {
+			if server.validations.Load() == 0 || server.upgrades.Load() == 0 || server.plans.Load() == 0 {
 				t.Error("an empty plan did not take the shortcuts")
 			}
 			cli.TryApply("-var=text=changed").OK()
@@ -57,22 +57,56 @@ func TestShortcutsTreatStoredStateAsTheFrameworkDoes(t *testing.T) {
 			file := fmt.Sprintf("../acctest/compatibility/testdata/state/%s.v%d.json", typeName, declared.Version)
 			acctest.Must(t, json.Unmarshal([]byte(acctest.ReadFile(t, file)), &instances))
 
+			upgradeEachVariant(t, server, declared.Version, withEveryAttribute(t, declared, instances[0].Attributes))
 			for _, instance := range instances {
 				req := &tfprotov6.UpgradeResourceStateRequest{
 					TypeName: typeName, Version: declared.Version, RawState: &tfprotov6.RawState{JSON: instance.Attributes},
 				}
-				_, err := server.UpgradeResourceState(t.Context(), req)
-				acctest.Must(t, err)
+				complete := withEveryAttribute(t, declared, instance.Attributes)
+				acctest.Equal(t, "a shortcut for complete state", upgradesByShortcut(t, server, declared.Version, complete), true)
 				// The real server also fills in the attributes that are newer than the state.
 				opened, err := server.Server.UpgradeResourceState(t.Context(), req)
 				acctest.Must(t, err)
 				planEachVariant(t, server, declared, opened.UpgradedState)
 			}
-			acctest.Equal(t, "the number of upgrades by shortcut", int(server.upgrades.Load()), len(instances))
 			if int(server.plans.Load()) < len(instances) {
 				t.Error("a configuration that matches its state did not take the shortcut")
 			}
 		})
+	}
+}
+
+func withEveryAttribute(t *testing.T, declared schema.Schema, recorded json.RawMessage) map[string]json.RawMessage {
+	complete := map[string]json.RawMessage{}
+	for name := range declared.Attributes {
+		complete[name] = json.RawMessage("null")
+	}
+	acctest.Must(t, json.Unmarshal(recorded, &complete))
+	return complete
+}
+
+func upgradesByShortcut(t *testing.T, server *compared, version int64, stored map[string]json.RawMessage) bool {
+	before := server.upgrades.Load()
+	_, err := server.UpgradeResourceState(t.Context(), &tfprotov6.UpgradeResourceStateRequest{
+		TypeName: server.typeName, Version: version, RawState: &tfprotov6.RawState{JSON: []byte(acctest.JSON(stored))},
+	})
+	acctest.Must(t, err)
+	return server.upgrades.Load() > before
+}
+
+// upgradeEachVariant opens state with each attribute in turn holding JSON of every kind, missing, and renamed.
+func upgradeEachVariant(t *testing.T, server *compared, version int64, complete map[string]json.RawMessage) {
+	acctest.Equal(t, "a shortcut for another version", upgradesByShortcut(t, server, version+1, complete), false)
+	for name := range complete {
+		stored := maps.Clone(complete)
+		for _, value := range []string{`null`, `true`, `7`, `"false"`, `"é"`, `"a\"\n\u003c"`, "\"\xff\"", `["a"]`, `{"branch":"b"}`} {
+			stored[name] = json.RawMessage(value)
+			upgradesByShortcut(t, server, version, stored)
+		}
+		delete(stored, name)
+		acctest.Equal(t, "a shortcut without "+name, upgradesByShortcut(t, server, version, stored), false)
+		stored["former_"+name] = complete[name]
+		acctest.Equal(t, "a shortcut with "+name+" renamed", upgradesByShortcut(t, server, version, stored), false)
 	}
 }
 

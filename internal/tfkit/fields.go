@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
@@ -54,10 +55,20 @@ func decodeFields[M any](ctx context.Context, source Source, model *M) bool {
 	if content.Schema == nil || len(fields) == 0 || len(fields) != len(attributesOf(content.Raw)) {
 		return false
 	}
-	attributes, raw := content.Schema.GetAttributes(), attributesOf(content.Raw)
+	// GetAttributes copies them all, so a resource's are read in place.
+	if declared, ok := content.Schema.(schema.Schema); ok {
+		return fillFields(ctx, target, fields, declared.Attributes, attributesOf(content.Raw))
+	}
+	return fillFields(ctx, target, fields, content.Schema.GetAttributes(), attributesOf(content.Raw))
+}
+
+func fillFields[Attribute interface{ GetType() attr.Type }](
+	ctx context.Context, target reflect.Value, fields []field, attributes map[string]Attribute, raw map[string]tftypes.Value,
+) bool {
 	for _, f := range fields {
-		attribute, into := attributes[f.name], target.FieldByIndex(f.index)
-		if attribute == nil || !into.CanSet() {
+		attribute, declared := attributes[f.name]
+		into := target.FieldByIndex(f.index)
+		if !declared || !into.CanSet() {
 			return false
 		}
 		value, err := attribute.GetType().ValueFromTerraform(ctx, raw[f.name])

@@ -12,9 +12,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// Steady lets a resource be refreshed and planned without the framework. Embedding it promises
+// Steady lets a resource be validated, refreshed and planned without the framework. Embedding it promises
 // that the plan is empty and silent whenever the arguments match state and none of them is awaited
-// (see AwaitArguments), that Read leaves private state alone, and that no attribute relies on semantic equality.
+// (see AwaitArguments), that Read leaves private state alone, that no attribute relies on semantic equality,
+// and that its checks across attributes are all in ValidateConfig.
 type Steady struct{}
 
 // IsSteady is the mark.
@@ -24,6 +25,7 @@ func (Steady) IsSteady() {}
 type SteadyResource interface {
 	resource.ResourceWithConfigure
 	resource.ResourceWithIdentity
+	resource.ResourceWithValidateConfig
 	IsSteady()
 }
 

@@ -172,7 +172,9 @@ func serveRaw(answer func(ctx context.Context, method string, request []byte) ([
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: handshake, Plugins: rawPlugins, Logger: hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.UnknownServiceHandler(handle))...)
+			// The provider's own tuning, without which the limit would be too easy.
+			return grpc.NewServer(append(options, grpc.UnknownServiceHandler(handle), grpc.NumStreamWorkers(16),
+				grpc.StaticConnWindowSize(16<<20), grpc.StaticStreamWindowSize(16<<20))...)
 		},
 	})
 }
