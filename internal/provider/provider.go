@@ -105,8 +105,9 @@ func (*Provider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provi
 					"`adopt_existing` unset. Changing it plans nothing. Defaults to `false`.",
 			},
 			"bulk_refresh": schema.BoolAttribute{
-				Optional:            true,
-				MarkdownDescription: "Refresh from list pages where that takes fewer requests. `false` reads every object singly. Defaults to `true`.",
+				Optional: true,
+				MarkdownDescription: "Refresh from list pages where that takes fewer requests, and read identical data sources once. " +
+					"`false` reads every object singly. Defaults to `true`.",
 			},
 		},
 	}

@@ -79,7 +79,11 @@ func (*Provider) Resources(context.Context) []func() resource.Resource {
 }
 
 func (*Provider) DataSources(context.Context) []func() datasource.DataSource {
-	return gather(func(s tfkit.Service) []func() datasource.DataSource { return s.DataSources })
+	all := gather(func(s tfkit.Service) []func() datasource.DataSource { return s.DataSources })
+	for i, newDataSource := range all {
+		all[i] = sharing(newDataSource)
+	}
+	return all
 }
 
 func (*Provider) EphemeralResources(context.Context) []func() ephemeral.EphemeralResource {

@@ -45,6 +45,7 @@ func Run(ctx context.Context, client *api.Client, request Request) (Result, erro
 	if _, err := request.Unsafe(request.mode()); err != nil {
 		return Result{}, err
 	}
+	client.Ledger().BeginApplying() // An action starts a run without applying any resource.
 	j := &job{request: request, client: client, timing: client.Timing()}
 	ctx = hidingVariables(ctx, request.work().Variables)
 	for attempt := int64(0); ; attempt++ {

@@ -52,6 +52,9 @@ func (*sourceDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 	}
 }
 
+// ReadsOnlyLocalFiles keeps identical blocks from sharing one read.
+func (*sourceDataSource) ReadsOnlyLocalFiles() {}
+
 func (*sourceDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	config, ok := tfkit.Load[sourceModel](ctx, req.Config, &resp.Diagnostics)
 	if !ok {
