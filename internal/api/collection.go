@@ -73,30 +73,40 @@ type sharedList[T any] struct {
 	misses int
 }
 
+func lockSharedList[T any](ctx context.Context, c *Client, key string) (_ *sharedList[T], unlock func(), _ error) {
+	list, err := readOnce(ctx, c, "list of "+key, func() (*sharedList[T], error) {
+		return &sharedList[T]{items: map[string]T{}, nextPage: 1}, nil
+	})
+	if err == nil {
+		unlock, err = c.locks.lock(ctx, key)
+	}
+	return list, unlock, err
+}
+
+// readNextPage gives the list up if it fails.
+func (list *sharedList[T]) readNextPage(ctx context.Context, page pageReader[T], idOf func(T) string) error {
+	items, next, err := page(ctx, list.nextPage)
+	if err != nil || next <= list.nextPage {
+		next = 0
+	}
+	list.nextPage = next
+	for _, listed := range items {
+		list.items[idOf(listed)] = listed
+	}
+	return err
+}
+
 // fromSharedList reads the first page at once, and one more for each miss. So one object on the
 // tenth page costs two requests and not ten, while a thousand objects cost about twenty.
 func (col collection[T]) fromSharedList(ctx context.Context, id string) (item T, ok bool) {
-	list, err := readOnce(ctx, col.client, "list of "+col.key(), func() (*sharedList[T], error) {
-		return &sharedList[T]{items: map[string]T{}, nextPage: 1}, nil
-	})
-	if err != nil {
-		return item, false
-	}
-	unlock, err := col.client.locks.lock(ctx, col.key())
+	list, unlock, err := lockSharedList[T](ctx, col.client, col.key())
 	if err != nil {
 		return item, false
 	}
 	defer unlock()
 
 	if item, ok = list.items[id]; !ok && list.nextPage != 0 && list.misses >= list.nextPage-1 {
-		items, next, err := col.page(ctx, list.nextPage)
-		if err != nil || next <= list.nextPage {
-			next = 0 // The single read that follows reports any real fault.
-		}
-		list.nextPage = next
-		for _, listed := range items {
-			list.items[col.idOf(listed)] = listed
-		}
+		_ = list.readNextPage(ctx, col.page, col.idOf) // The single read that follows reports any real fault.
 		item, ok = list.items[id]
 	}
 	if !ok {

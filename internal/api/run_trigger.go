@@ -83,9 +83,9 @@ func (ns RunTriggers) InOrganization(ctx context.Context, organization string, f
 	})
 }
 
-// Refresh reads a managed trigger. The error is a *GoneError if it is deleted.
-func (ns RunTriggers) Refresh(ctx context.Context, workspaceID, id string) (RunTrigger, error) {
-	return ns.in(workspaceID, Inbound).refresh(ctx, id)
+// Refresh reads a managed trigger. Both workspaces' IDs may be blank. The error is a *GoneError if it is deleted.
+func (ns RunTriggers) Refresh(ctx context.Context, workspaceID, sourceID, id string) (RunTrigger, error) {
+	return ns.in(workspaceID, Inbound).refreshFromEitherEnd(ctx, id, otherEnd[RunTrigger]{sourceID, ns.in(sourceID, Outbound).page})
 }
 
 // Create makes a trigger once. Servers may accept duplicates and cycles, so both are

@@ -159,9 +159,14 @@ func (ns TeamAccesses) Get(ctx context.Context, scope AccessScope, id string) (T
 	return scope.newTeamAccess(got.Data), err
 }
 
-// Refresh reads managed access. targetID may be blank. The error is a *GoneError if it is removed.
-func (ns TeamAccesses) Refresh(ctx context.Context, scope AccessScope, targetID, id string) (TeamAccess, error) {
-	return ns.in(scope, targetID).refresh(ctx, id)
+// Refresh reads managed access. targetID and teamID may be blank. The error is a *GoneError if it is removed.
+func (ns TeamAccesses) Refresh(ctx context.Context, scope AccessScope, targetID, teamID, id string) (TeamAccess, error) {
+	if scope == ProjectAccess {
+		return ns.in(scope, targetID).refresh(ctx, id) // Its list must name a project.
+	}
+	// The OpenAPI document has this filter. The API's manual does not, so a server may refuse it.
+	ofTeam := objectPages(ns.client, scope.kind, url.Values{"filter[team][id]": {teamID}}, scope.newTeamAccess)
+	return ns.in(scope, targetID).refreshFromEitherEnd(ctx, id, otherEnd[TeamAccess]{teamID, ofTeam})
 }
 
 // Create grants access once. The error is an *ExistsError if the team has some already.

@@ -19,7 +19,7 @@ func teamAccessChild(scope api.AccessScope, kind, target string) func(*acctest.E
 				return made.ID, err
 			},
 			refresh: func(c *api.Client, id string) error {
-				return failure(c.TeamAccesses().Refresh(ctx, scope, targetID, id))
+				return failure(c.TeamAccesses().Refresh(ctx, scope, targetID, "", id))
 			},
 			remove: func(c *api.Client, id string) error { return c.TeamAccesses().Delete(ctx, scope, targetID, id) },
 			count:  func() int { return len(env.API.List(kind + "?filter[" + target + "][id]=" + targetID)) },

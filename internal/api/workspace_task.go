@@ -84,9 +84,28 @@ func (ns WorkspaceTasks) OfTask(ctx context.Context, workspaceID, taskID string)
 	return ns.in(workspaceID).matching(ctx, func(t WorkspaceTask) bool { return t.TaskID == taskID })
 }
 
-// Refresh reads a managed attachment. The error is a *GoneError if it is removed.
-func (ns WorkspaceTasks) Refresh(ctx context.Context, workspaceID, id string) (WorkspaceTask, error) {
-	return ns.in(workspaceID).refresh(ctx, id)
+// Refresh reads a managed attachment. taskID may be blank. The error is a *GoneError if it is removed.
+func (ns WorkspaceTasks) Refresh(ctx context.Context, workspaceID, taskID, id string) (WorkspaceTask, error) {
+	return ns.in(workspaceID).refreshFromEitherEnd(ctx, id, otherEnd[WorkspaceTask]{taskID, ns.includedWith(taskID)})
+}
+
+// includedWith reads all of a task's attachments as one page. It leaves out those that the reply does not show in full.
+func (ns WorkspaceTasks) includedWith(taskID string) pageReader[WorkspaceTask] {
+	return func(ctx context.Context, _ int) (attached []WorkspaceTask, next int, err error) {
+		options := &tfe.RunTaskReadOptions{Include: []tfe.RunTaskIncludeOpt{tfe.RunTaskWorkspaceTasks}}
+		task, err := ns.client.tfe.RunTasks.ReadWithOptions(ctx, taskID, options)
+		if err != nil {
+			return nil, 0, cause(err)
+		}
+		for _, included := range task.WorkspaceRunTasks {
+			if included.EnforcementLevel != "" && len(included.Stages) > 0 {
+				attachment := newWorkspaceTask(included)
+				attachment.TaskID = taskID
+				attached = append(attached, attachment)
+			}
+		}
+		return attached, 0, nil
+	}
 }
 
 // Create attaches a task once. The error is an *ExistsError if it is attached already.

@@ -13,8 +13,10 @@ var _ = registerChild("workspace run task", func(env *acctest.Env) child {
 			made, err := c.WorkspaceTasks().Create(ctx, workspaceID, task(n), api.WorkspaceTaskSettings{EnforcementLevel: "advisory"})
 			return made.ID, err
 		},
-		refresh: func(c *api.Client, id string) error { return failure(c.WorkspaceTasks().Refresh(ctx, workspaceID, id)) },
-		remove:  func(c *api.Client, id string) error { return c.WorkspaceTasks().Delete(ctx, workspaceID, id) },
-		count:   func() int { return len(env.API.List("workspaces/" + workspaceID + "/tasks")) },
+		refresh: func(c *api.Client, id string) error {
+			return failure(c.WorkspaceTasks().Refresh(ctx, workspaceID, "", id))
+		},
+		remove: func(c *api.Client, id string) error { return c.WorkspaceTasks().Delete(ctx, workspaceID, id) },
+		count:  func() int { return len(env.API.List("workspaces/" + workspaceID + "/tasks")) },
 	}
 })

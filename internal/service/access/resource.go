@@ -69,7 +69,8 @@ func (r *grantResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if !ok {
 		return
 	}
-	granted, err := r.Client.TeamAccesses().Refresh(ctx, r.api, state.TargetID.ValueString(), state.ID.ValueString())
+	targetID, teamID := state.TargetID.ValueString(), state.TeamID.ValueString()
+	granted, err := r.Client.TeamAccesses().Refresh(ctx, r.api, targetID, teamID, state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(granted).object(), &resp.Diagnostics)
 	}

@@ -118,7 +118,7 @@ func (r *attachmentResource) Read(ctx context.Context, req resource.ReadRequest,
 	if !ok {
 		return
 	}
-	task, err := r.Client.WorkspaceTasks().Refresh(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
+	task, err := r.Client.WorkspaceTasks().Refresh(ctx, state.WorkspaceID.ValueString(), state.TaskID.ValueString(), state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(task), &resp.Diagnostics)
 	}

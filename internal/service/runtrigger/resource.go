@@ -97,7 +97,8 @@ func (r *triggerResource) Read(ctx context.Context, req resource.ReadRequest, re
 	if !ok {
 		return
 	}
-	trigger, err := r.Client.RunTriggers().Refresh(ctx, state.WorkspaceID.ValueString(), state.ID.ValueString())
+	workspaceID, sourceID := state.WorkspaceID.ValueString(), state.SourceableID.ValueString()
+	trigger, err := r.Client.RunTriggers().Refresh(ctx, workspaceID, sourceID, state.ID.ValueString())
 	if tfkit.Refreshed(ctx, resp, state.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, state.observed(trigger), &resp.Diagnostics)
 	}

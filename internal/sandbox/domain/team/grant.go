@@ -31,13 +31,14 @@ type grants struct {
 	between  *kernel.Index[grantKey, grant]
 	table    kernel.Table[grant]
 	onTarget *kernel.Index[string, grant]
+	ofTeam   *kernel.Index[*Team, grant]
 }
 
 func registerGrants(teams *Teams) *grants {
 	s := &grants{Service: teams.Service, teams: teams}
 	s.onTarget = kernel.IndexBy(&s.table, func(g *grant) string { return g.targetID })
 	s.between = kernel.IndexBy(&s.table, func(g *grant) grantKey { return grantKey{g.team, g.targetID} })
-	kernel.Children(&teams.Table, &s.table, func(g *grant) *Team { return g.team })
+	s.ofTeam = kernel.Children(&teams.Table, &s.table, func(g *grant) *Team { return g.team })
 	s.Workspaces.OnDelete(func(w *core.Workspace) { s.onTarget.DeleteAll(w.ID) })
 	s.Projects.OnDelete(func(p *core.Project) { s.onTarget.DeleteAll(p.ID) })
 
@@ -70,6 +71,9 @@ func (s *grants) allowedTarget(c *kernel.Call, model *accessModel, id string) (r
 
 func (s *grants) listGrants(c *kernel.Call, model *accessModel) (*jsonapi.Reply, error) {
 	id := c.Query.Get("filter[" + model.target + "][id]")
+	if id == "" && model == workspaceAccess && s.Quirks.ListsAccessOfTeam {
+		return s.listGrantsOfTeam(c)
+	}
 	if _, err := s.allowedTarget(c, model, id); err != nil {
 		return nil, err
 	}
@@ -78,6 +82,18 @@ func (s *grants) listGrants(c *kernel.Call, model *accessModel) (*jsonapi.Reply,
 		return kernel.PagedOnRequest(c, shown, renderGrant)
 	}
 	return kernel.Paged(c, shown, renderGrant)
+}
+
+func (s *grants) listGrantsOfTeam(c *kernel.Call) (*jsonapi.Reply, error) {
+	t := s.teams.Table.Get(c.Query.Get("filter[team][id]"))
+	if t == nil || !s.teams.sees(c, t) || !t.Org.Entitled(teamsFeature) {
+		return nil, jsonapi.ErrNotFound
+	}
+	shown := lists.Filter(s.ofTeam.Of(t), func(g *grant) bool { return g.model == workspaceAccess && c.Allow(g) == nil && s.shows(c, g) })
+	if len(shown) == 0 {
+		return nil, jsonapi.ErrNotFound
+	}
+	return kernel.PagedOnRequest(c, shown, renderGrant)
 }
 
 func (s *grants) shows(c *kernel.Call, g *grant) bool {

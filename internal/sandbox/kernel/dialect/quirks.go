@@ -70,6 +70,8 @@ type Quirks struct {
 	AcceptDuplicateRunTriggers bool
 	// AcceptDuplicateTeamAccess accepts a second grant to the same team.
 	AcceptDuplicateTeamAccess bool
+	// ListsAccessOfTeam lists workspace access by filter[team][id] alone. The OpenAPI document allows that, and the API's manual does not.
+	ListsAccessOfTeam bool
 	// NoTeams answers 404 on the team routes, as HCP Europe does. See sandbox.Server.CreateGroup.
 	NoTeams bool
 	// SingleRunTaskStage knows an attachment's stage but not its stages, as Enterprise does before v202404-1.
