@@ -17,7 +17,7 @@ import (
 const (
 	// documentedRate holds until the server has said what it allows.
 	documentedRate = 30
-	// usedShare leaves room for a burst and for jitter within the server's one-second window.
+	// usedShare leaves room for jitter, and for the first requests of the next process.
 	usedShare = 0.95
 	// pollingShare is the most of the rate that polls may take together.
 	pollingShare = 0.6
@@ -35,11 +35,16 @@ func isRunList(req *http.Request) bool {
 // limiter paces every API request of the process.
 type limiter struct {
 	ceiling float64
-	all     *rate.Limiter
-	polls   *rate.Limiter
-	minute  time.Duration
+	// even keeps to the ceiling, and to the documented rate until a reply has told how much of it is left.
+	even   *rate.Limiter
+	polls  *rate.Limiter
+	minute time.Duration
+	// turn is held by the request that is next in line for the window.
+	turn chan struct{}
 
 	mu             sync.Mutex
+	window         window
+	informed       bool
 	advertised     float64
 	pausedUntil    time.Time
 	runListsPaused time.Time
@@ -50,8 +55,9 @@ func newLimiter(ceiling float64, minute time.Duration) *limiter {
 	if ceiling <= 0 {
 		ceiling = math.Inf(1)
 	}
-	l := &limiter{ceiling: ceiling, all: rate.NewLimiter(0, 1), polls: rate.NewLimiter(0, 1), minute: minute}
+	l := &limiter{ceiling: ceiling, even: rate.NewLimiter(0, 1), polls: rate.NewLimiter(0, 1), minute: minute, turn: make(chan struct{}, 1)}
 	l.adopt(documentedRate)
+	l.even.SetLimit(rate.Limit(min(documentedRate*usedShare, ceiling)))
 	return l
 }
 
@@ -60,28 +66,43 @@ func (l *limiter) adopt(advertised float64) {
 		return
 	}
 	l.advertised = advertised
-	perSecond := min(advertised*usedShare, l.ceiling, float64(rate.Inf))
-	l.all.SetLimit(rate.Limit(perSecond))
-	l.all.SetBurst(int(max(1, min(perSecond*(1-usedShare), 100))))
-	l.polls.SetLimit(rate.Limit(perSecond * pollingShare))
+	l.window.size = int(min(math.Ceil(advertised*usedShare), math.Floor(advertised), math.MaxInt32))
+	l.polls.SetLimit(rate.Limit(min(advertised*usedShare, l.ceiling, float64(rate.Inf)) * pollingShare))
 }
 
-func (l *limiter) wait(ctx context.Context, req *http.Request) error {
+// wait returns when req may be sent. The caller must then call ended, once it has the outcome.
+func (l *limiter) wait(ctx context.Context, req *http.Request) (ended func(succeeded bool), _ error) {
 	if isRunList(req) {
 		if err := l.sleepWhile(ctx, l.claimRunList); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if optionsOf(ctx).polling {
 		if err := take(ctx, l.polls); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	// The pause comes first, so that those who waited it out still leave one by one.
-	if err := l.sleepWhile(ctx, func() time.Duration { return time.Until(l.pausedUntil) }); err != nil {
-		return err
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	return take(ctx, l.all)
+	if err := take(ctx, l.even); err != nil {
+		return nil, err
+	}
+	var claimed *place
+	err := l.sleepWhile(ctx, func() (pause time.Duration) {
+		if pause = time.Until(l.pausedUntil); pause <= 0 {
+			claimed, pause = l.window.claim()
+		}
+		return pause
+	})
+	return func(succeeded bool) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.window.end(claimed, succeeded)
+	}, err
 }
 
 // take differs from Limiter.Wait in that a near deadline ends in the context's own error.
@@ -135,6 +156,16 @@ func (l *limiter) observe(req *http.Request, resp *http.Response) {
 		l.adopt(limit)
 	} else if header == "" && resp.Request.Response == nil {
 		l.adopt(math.Inf(1))
+	} else {
+		return
+	}
+	if !l.informed {
+		l.informed = true
+		l.even.SetLimit(rate.Limit(min(l.ceiling, float64(rate.Inf))))
+		// An apply is a new process, which starts in the second in which its plan ended.
+		if remaining, ok := parseNumber(resp.Header.Get("X-RateLimit-Remaining")); ok {
+			l.window.reserve(int(min(l.advertised-remaining, math.MaxInt16)) - 1)
+		}
 	}
 }
 
@@ -145,6 +176,10 @@ func (l *limiter) pause(req *http.Request, d time.Duration) {
 	until := &l.pausedUntil
 	if isRunList(req) {
 		until = &l.runListsPaused
+	} else {
+		// Others use the token too, so those who wait leave one by one, until a reply tells what is left.
+		l.informed = false
+		l.even.SetLimit(rate.Limit(min(l.advertised*usedShare, l.ceiling, float64(rate.Inf))))
 	}
 	if later := time.Now().Add(d); later.After(*until) {
 		*until = later

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -30,7 +31,14 @@ func passedWithin(l *limiter, window time.Duration, callers map[string]int) map[
 		}
 		for range count {
 			running.Go(func() {
-				for l.wait(ctx, httptest.NewRequest(http.MethodGet, path, nil)) == nil {
+				for {
+					req := httptest.NewRequest(http.MethodGet, path, nil)
+					ended, err := l.wait(ctx, req)
+					if err != nil {
+						return
+					}
+					l.observe(req, replyWithRemaining(29))
+					ended(true)
 					counter.Add(1)
 				}
 			})
@@ -42,6 +50,72 @@ func passedWithin(l *limiter, window time.Duration, callers map[string]int) map[
 		passed[kind] = counter.Load()
 	}
 	return passed
+}
+
+func replyWithRemaining(remaining int) *http.Response {
+	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{
+		"X-Ratelimit-Limit": {"30"}, "X-Ratelimit-Remaining": {strconv.Itoa(remaining)},
+	}}
+}
+
+// arrivals sends requests from ten callers, and returns when each reached a server that has just had some from an earlier process.
+func arrivals(t *testing.T, earlier, count int, delay func(n int64) time.Duration) []time.Duration {
+	t.Helper()
+	var (
+		mu      sync.Mutex
+		sent    atomic.Int64
+		running sync.WaitGroup
+	)
+	l, started, arrived := newLimiter(0, time.Minute), time.Now(), make([]time.Duration, earlier)
+	for range 10 {
+		running.Go(func() {
+			for n := sent.Add(1); n <= int64(count); n = sent.Add(1) {
+				req := httptest.NewRequest(http.MethodGet, "/api/v2/workspaces/ws-1", nil)
+				ended, err := l.wait(t.Context(), req)
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				time.Sleep(delay(n))
+				mu.Lock()
+				arrived = append(arrived, time.Since(started))
+				remaining := max(30-len(arrived), 0)
+				mu.Unlock()
+				time.Sleep(50 * time.Millisecond)
+				l.observe(req, replyWithRemaining(remaining))
+				ended(true)
+			}
+		})
+	}
+	running.Wait()
+	return arrived
+}
+
+func TestLimiterFillsEverySecondAndOverrunsNone(t *testing.T) {
+	prompt := func(int64) time.Duration { return 0 }
+	for name, c := range map[string]struct {
+		earlier int
+		delay   func(n int64) time.Duration
+		within  time.Duration
+	}{
+		"alone":              {0, prompt, 4500 * time.Millisecond},
+		"after another":      {20, prompt, 5500 * time.Millisecond},
+		"with late arrivals": {0, func(n int64) time.Duration { return time.Duration(n*7%4) * 50 * time.Millisecond }, 5500 * time.Millisecond},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				arrived := arrivals(t, c.earlier, 5*29, c.delay)
+				for i, moment := range arrived[30:] {
+					if moment-arrived[i] < time.Second {
+						t.Fatalf("31 requests arrived between %s and %s", arrived[i], moment)
+					}
+				}
+				if last := arrived[len(arrived)-1]; last > c.within {
+					t.Errorf("the last request arrived after %s, want at most %s", last, c.within)
+				}
+			})
+		})
+	}
 }
 
 func TestLimiterShares(t *testing.T) {

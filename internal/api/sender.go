@@ -104,9 +104,11 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 func (s *sender) send(ctx context.Context, x exchange) (reply, error) {
 	started := time.Now()
 	for attempt := 0; ; attempt++ {
+		ended := func(bool) {}
 		if x.limited {
 			queued := time.Now()
-			if err := s.limiter.wait(ctx, x.request); err != nil {
+			var err error
+			if ended, err = s.limiter.wait(ctx, x.request); err != nil {
 				return reply{}, err
 			}
 			if attempt == 0 {
@@ -115,6 +117,7 @@ func (s *sender) send(ctx context.Context, x exchange) (reply, error) {
 			}
 		}
 		got, failure := s.attempt(ctx, x)
+		ended(failure == nil)
 		if failure == nil {
 			s.down.Store(false)
 			return got, nil
