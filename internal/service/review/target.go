@@ -37,11 +37,11 @@ func (t Target) name() string { return cmp.Or(t.Workspace.ValueString(), t.Works
 // find reports a missing organization itself, and leaves any other failure to the caller.
 func (t Target) find(ctx context.Context, client *api.Client, diags *diag.Diagnostics) (api.Workspace, error) {
 	if !t.WorkspaceID.IsNull() {
-		return client.Workspaces().WithCurrentRun(ctx, t.WorkspaceID.ValueString(), "", "")
+		return client.Workspaces().UnderReview(ctx, t.WorkspaceID.ValueString(), "", "")
 	}
 	organization, ok := tfkit.Organization(t.Organization, client, diags)
 	if !ok {
 		return api.Workspace{}, nil
 	}
-	return client.Workspaces().WithCurrentRun(ctx, "", organization, t.Workspace.ValueString())
+	return client.Workspaces().UnderReview(ctx, "", organization, t.Workspace.ValueString())
 }
