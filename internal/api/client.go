@@ -36,6 +36,8 @@ type Client struct {
 	writtenVariables sync.Map
 	// earlierPlans holds, by organization, the plan-only runs that other processes left unfinished.
 	earlierPlans sync.Map
+	// runWatches holds a *RunWatch for each organization.
+	runWatches sync.Map
 
 	snapshot    snapshot
 	features    features

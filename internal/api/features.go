@@ -14,7 +14,9 @@ type includeSet uint32
 
 // The most useful group has the highest bit, and so is dropped last.
 const (
-	includeAssessment includeSet = 1 << iota
+	includePlan includeSet = 1 << iota
+	includeCode
+	includeAssessment
 	includeRun
 	includeVariables
 	includeTags
@@ -24,7 +26,9 @@ const (
 
 func (set includeSet) query() url.Values {
 	var names []string
-	for i, name := range []string{"effective_tag_bindings", "vars", "current_run", "current_assessment_result"} {
+	for i, name := range []string{
+		"effective_tag_bindings", "vars", "current_run", "current_assessment_result", "current_configuration_version", "current_run.plan",
+	} {
 		if set&(includeTags>>i) != 0 {
 			names = append(names, name)
 		}

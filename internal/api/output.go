@@ -24,6 +24,18 @@ func newOutput(data object[Output]) Output {
 	return output
 }
 
+// outputs returns nil unless the reply held every output that it refers to, and its type.
+func (index included) outputs(related relationship) (outputs []Output) {
+	for _, reference := range related.many() {
+		output := Output{ID: reference.ID}
+		if json.Unmarshal(index[reference].Attributes, &output) != nil || len(output.Type) == 0 {
+			return nil
+		}
+		outputs = append(outputs, output)
+	}
+	return outputs
+}
+
 // Outputs holds the calls for the outputs of states.
 // They use our own documents: go-tfe rounds large numbers.
 type Outputs struct{ client *Client }
@@ -39,6 +51,9 @@ func (ns Outputs) Get(ctx context.Context, id string) (Output, error) {
 
 // OfState lists the outputs of one state, once the server has processed it.
 func (ns Outputs) OfState(ctx context.Context, version StateVersion) ([]Output, error) {
+	if version.outputs != nil {
+		return version.outputs, nil
+	}
 	if err := ns.client.StateVersions().awaitProcessed(ctx, version); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"net/http"
 	"net/url"
 	"time"
 )
@@ -18,6 +19,9 @@ type StateVersion struct {
 	Status      string    `json:"status"`
 	Processed   *bool     `json:"resources-processed"`
 	DownloadURL string    `json:"hosted-state-download-url"`
+
+	// outputs is nil unless the reply held all of them, with their types.
+	outputs []Output
 }
 
 func newStateVersion(data object[StateVersion]) StateVersion {
@@ -45,6 +49,22 @@ func (ns StateVersions) Current(ctx context.Context, w Workspace) (StateVersion,
 		return StateVersion{}, err
 	}
 	return ns.read(ctx, route("workspaces", w.ID, "current-state-version"))
+}
+
+// CurrentWithOutputs is Current for a caller who goes on to Outputs.OfState, which then needs no request on most servers.
+func (ns StateVersions) CurrentWithOutputs(ctx context.Context, w Workspace) (StateVersion, error) {
+	if err := ns.client.CheckRight(w, ReadState); err != nil {
+		return StateVersion{}, err
+	}
+	got, err := getObject[StateVersion](ctx, ns.client, route("workspaces", w.ID, "current-state-version"), url.Values{"include": {"outputs"}})
+	if StatusOf(err) == http.StatusBadRequest {
+		return ns.Current(ctx, w)
+	}
+	version := newStateVersion(got.Data)
+	if version.Processed != nil && *version.Processed {
+		version.outputs = indexIncluded(got.Included).outputs(got.Data.Relationships["outputs"])
+	}
+	return version, err
 }
 
 // List streams a workspace's states, newest first.
@@ -81,11 +101,13 @@ func (ns StateVersions) Applied(ctx context.Context, apply Phase) (last StateVer
 // awaitProcessed waits until the server has extracted a state's outputs.
 func (ns StateVersions) awaitProcessed(ctx context.Context, version StateVersion) (err error) {
 	deadline := time.Now().Add(ns.client.config.Timing.Settle)
-	for err == nil && version.Processed != nil && !*version.Processed {
+	// Most states take only a moment, so the first pauses are short.
+	poll := ns.client.config.Timing.Poll
+	for pause := poll / 4; err == nil && version.Processed != nil && !*version.Processed; pause = min(2*pause, poll) {
 		if time.Now().After(deadline) {
 			return errors.New("the server is still processing state version " + version.ID)
 		}
-		if err = Sleep(ctx, ns.client.config.Timing.Poll); err == nil {
+		if err = Sleep(ctx, pause); err == nil {
 			version, err = ns.read(Polling(ctx), route("state-versions", version.ID))
 		}
 	}

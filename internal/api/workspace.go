@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/url"
 	"time"
 )
@@ -22,6 +23,9 @@ type Workspace struct {
 	LockedBy Reference
 	// Tags is filled by every finder except WorkspaceStatus.
 	Tags Tags
+
+	// CurrentCode is nil unless the reply held it.
+	CurrentCode *ConfigurationVersion
 
 	// variables is nil unless the reply held all of the workspace's variables.
 	variables map[string]Variable
@@ -104,10 +108,16 @@ func newWorkspace(data object[WorkspaceAttributes], index included) Workspace {
 		CurrentStateVersionID:         related["current-state-version"].one().ID,
 		LockedBy:                      related["locked-by"].one(),
 		Tags:                          index.tags(related),
+		CurrentCode:                   findIncluded(index, related["current-configuration-version"], newConfigurationVersion),
 		variables:                     index.variables(related),
 		currentRun:                    findIncluded(index, related["current-run"], newRun),
 		assessment:                    findIncluded(index, related["current-assessment-result"], newAssessment),
 		assessmentID:                  related["current-assessment-result"].one().ID,
+	}
+	if run := w.currentRun; run != nil {
+		if plan, ok := index[Reference{run.Plan.collection, run.Plan.ID}]; ok {
+			_ = json.Unmarshal(plan.Attributes, &run.Plan) // What is missing is read when it is needed.
+		}
 	}
 	w.AgentPoolID = cmp.Or(related["agent-pool"].one().ID, w.AgentPoolID)
 	// Terraform Enterprise had projects and links to pages before it had inheritance.
@@ -146,6 +156,11 @@ func (ns Workspaces) WithCurrentRun(ctx context.Context, id, organization, name 
 		path = route("organizations", organization, "workspaces", name)
 	}
 	return ns.read(ctx, path, includeRun|includeAssessment)
+}
+
+// BeforeRun is Status with the workspace's current run and code, where the server includes them.
+func (ns Workspaces) BeforeRun(ctx context.Context, id string) (Workspace, error) {
+	return ns.read(ctx, route("workspaces", id), includeRun|includeCode)
 }
 
 func (ns Workspaces) read(ctx context.Context, path string, includes includeSet) (Workspace, error) {

@@ -14,7 +14,7 @@ import (
 func currentStateAfter(ctx context.Context, client *api.Client, result Result) (api.StateVersion, error) {
 	timing := client.Timing()
 	for started := time.Now(); ; ctx = api.Polling(ctx) {
-		version, err := client.StateVersions().Current(ctx, result.Workspace)
+		version, err := client.StateVersions().CurrentWithOutputs(ctx, result.Workspace)
 		hidden := errors.Is(err, api.ErrNotFound) || errors.Is(err, api.ErrForbidden)
 		expected := result.Status == "applied" && result.HasChanges && client.Age(result.Timestamps.Latest()) < timing.Settle
 		if !expected || err != nil && !hidden {

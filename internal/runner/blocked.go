@@ -121,6 +121,7 @@ func (j *job) awaitFreeQueue(ctx context.Context, current api.Run) error {
 		if err != nil || !o.needsPerson || j.request.WhenBlocked == BlockedWait && !mayBeAbandoned {
 			return err
 		}
+		j.Workspace.CurrentCode = nil // It may be archived during the wait.
 		if err = api.Sleep(ctx, j.timing.Poll); err != nil {
 			return err
 		}

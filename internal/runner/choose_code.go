@@ -23,6 +23,12 @@ func (j *job) chooseCode(ctx context.Context) (string, error) {
 	if j.request.Upload != nil {
 		return j.request.Upload(ctx)
 	}
+	if code := j.Workspace.CurrentCode; code != nil && code.Status == api.ConfigurationUploaded && !code.Speculative {
+		// A repository may have a newer commit on its way.
+		if named := j.request.ConfigurationVersionID; named == code.ID || named == "" && j.Workspace.VCSRepo == nil {
+			return code.ID, nil
+		}
+	}
 	started := time.Now()
 	find := func(ctx context.Context) (api.ConfigurationVersion, error) { return j.currentCode(ctx, started) }
 	if j.request.ConfigurationVersionID != "" {

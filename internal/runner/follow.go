@@ -27,6 +27,8 @@ type watch struct {
 	// confirmedAt is when a confirmation was last accepted, and refusedSince when refusals began.
 	confirmedAt, refusedSince time.Time
 	logs                      logStream
+	// together is nil for a run that no list of workspaces can stand in for.
+	together *api.RunWatch
 	// checked is true once the plan has passed its checks.
 	checked bool
 }
@@ -43,6 +45,11 @@ func (j *job) follow(ctx context.Context) error {
 		defer attended.Delete(j.ID)
 	}
 	w := &watch{job: j, statusSince: time.Now()}
+	if j.request.Mode != ModePlan && !j.request.Detach && j.request.Progress == nil {
+		var leave func()
+		w.together, leave = j.client.Runs().Watch(j.Workspace.Organization)
+		defer leave()
+	}
 	err := w.untilDone(ctx)
 	_, left := errors.AsType[leftError](err)
 	switch {
@@ -82,23 +89,42 @@ func (w *watch) untilDone(ctx context.Context) error {
 		if err := w.advance(ctx); err != nil {
 			return err
 		}
-		pause := min(max(w.timing.Poll, time.Since(w.statusSince)/pollAgeDivisor), slowestPoll*w.timing.Poll)
-		if err := api.Sleep(ctx, pause); err != nil {
-			return err
-		}
 	}
 }
 
+// poll waits until the next look at the run is due, and takes it.
 func (w *watch) poll(ctx context.Context) error {
+	pause := min(max(w.timing.Poll, time.Since(w.statusSince)/pollAgeDivisor), slowestPoll*w.timing.Poll)
+	if w.together != nil && w.together.Pays() && (w.Busy() || w.Actions.Confirmable) {
+		// A run that seems not to be what was asked for may only lack some fields in a list.
+		if run, listed := w.together.Await(ctx, w.ID, pause); listed && w.request.ignoredByServer(run) == "" {
+			w.saw(ctx, run)
+			return nil
+		}
+		pause = 0
+	} else if w.polls == 0 {
+		pause = 0
+	}
+	if err := api.Sleep(ctx, pause); err != nil {
+		return err
+	}
+	return w.read(ctx)
+}
+
+func (w *watch) saw(ctx context.Context, run api.Run) {
+	if run.Status != w.Status || w.polls == 0 {
+		w.statusSince = time.Now()
+		w.report(ctx, "Run %s is %s", run.ID, run.Status)
+	}
+	w.Run = run
+	w.polls++
+}
+
+func (w *watch) read(ctx context.Context) error {
 	for misses := 0; ; misses++ {
 		run, err := w.client.Runs().Get(api.Polling(ctx), w.ID)
 		if err == nil {
-			if run.Status != w.Status || w.polls == 0 {
-				w.statusSince = time.Now()
-				w.report(ctx, "Run %s is %s", run.ID, run.Status)
-			}
-			w.Run = run
-			w.polls++
+			w.saw(ctx, run)
 			return nil
 		}
 		if misses == toleratedMisses || api.Sleep(ctx, w.timing.Poll) != nil {

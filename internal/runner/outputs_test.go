@@ -33,6 +33,8 @@ func TestOutputsKeepTheirTypesAndSecretsStayBehind(t *testing.T) {
 			"secret": {Value: `["hunter2"]`, Type: `["list","string"]`, Sensitive: true},
 		}})
 		got := f.run(runner.Request{}).ends("applied")
+		// A server that includes no outputs with a state leaves them to the list, which shows secrets.
+		f.Sandbox.Inject(sandbox.Fault{Path: "/current-state-version$", Status: http.StatusBadRequest, Times: 1})
 		outputs := f.outputsOf(got, nil)
 		want := cty.ObjectVal(map[string]cty.Value{
 			"zones": cty.SetVal([]cty.Value{cty.StringVal("a"), cty.StringVal("b")}),

@@ -20,7 +20,7 @@ func (j *job) start(ctx context.Context) error {
 	}
 	defer unlock()
 
-	w, err := j.client.Workspaces().Status(ctx, j.request.WorkspaceID)
+	w, err := j.client.Workspaces().BeforeRun(ctx, j.request.WorkspaceID)
 	if err != nil {
 		return err
 	}
