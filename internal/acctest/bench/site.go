@@ -106,7 +106,7 @@ func (at *site) measure(args ...string) (measurement, error) {
 	if err != nil {
 		return measurement{}, err
 	}
-	cmd := exec.Command(at.cli, slices.Concat(args, []string{"-no-color", "-input=false"})...)
+	cmd := exec.Command(at.cli, slices.Concat(args[:1], []string{"-no-color", "-input=false"}, args[1:])...)
 	cmd.Dir = at.dir
 	cmd.Env = slices.Concat(os.Environ(), at.server.Env(), at.env, []string{
 		"CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + at.file("cli.tfrc"),
