@@ -44,7 +44,7 @@ func exportAnew(t *testing.T, env *acctest.Env, args ...string) outcome {
 	return exportTo(t, env, t.TempDir(), args...)
 }
 
-func readDirectory(t *testing.T, dir string) map[string]string {
+func readDirectory(t testing.TB, dir string) map[string]string {
 	t.Helper()
 	entries, _ := os.ReadDir(dir) // A failed export makes none.
 	files := map[string]string{}
