@@ -16,6 +16,7 @@ import (
 
 // describe imports an object and chooses its arguments. One that no configuration fits is left out, with a warning.
 func (p *localProvider) describe(ctx context.Context, o *object, log *report) error {
+	defer p.use(ctx)()
 	in, err := p.importObject(ctx, o.kind.typeName(), o.importID)
 	if err != nil {
 		return fmt.Errorf("reading %s %s: %w\n"+tryAgain, o.kind.typeName(), o, err)

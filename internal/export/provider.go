@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -23,6 +25,24 @@ type localProvider struct {
 	// client is the provider's own, so that one rate limit covers all requests.
 	client    *api.Client
 	resources map[string]resourceType
+
+	// inUse is held for reading by whoever is making calls.
+	inUse sync.RWMutex
+	uses  atomic.Int64
+}
+
+const usesBetweenStops = 500
+
+// use brackets the calls for one object. The framework keeps every call's context until it is told to
+// stop its work, which would be much of an export's memory. So it is told now and then, while it has none.
+func (p *localProvider) use(ctx context.Context) (done func()) {
+	if p.uses.Add(1)%usesBetweenStops == 0 {
+		p.inUse.Lock()
+		_, _ = p.server.StopProvider(ctx, &tfprotov6.StopProviderRequest{}) // If this fails, only memory is lost.
+		p.inUse.Unlock()
+	}
+	p.inUse.RLock()
+	return p.inUse.RUnlock
 }
 
 type resourceType struct {
@@ -55,7 +75,7 @@ func startProvider(ctx context.Context, version string, settings map[string]stri
 	if err := firstError(resp.Diagnostics); err != nil {
 		return nil, err
 	}
-	return &localProvider{server, p.Client(), resourceTypes(ctx, p)}, nil
+	return &localProvider{server: server, client: p.Client(), resources: resourceTypes(ctx, p)}, nil
 }
 
 // resourceTypes takes the framework's schemas, since the protocol's lack the defaults.

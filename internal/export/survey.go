@@ -138,6 +138,7 @@ func (s *survey) selected(ctx context.Context) (selected []*object, _ error) {
 		}
 		selected = append(selected, objects...)
 	}
+	s.workspaces = nil // They are large, and all that belongs to them is found.
 	return selected, nil
 }
 
