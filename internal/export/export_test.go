@@ -132,7 +132,7 @@ func TestWhatTheTokenMayNotReadIsReported(t *testing.T) {
 	env.Token = role.Token
 
 	result := exportAnew(t, env)
-	result.says("The token is not an owner's", "hcptf_ssh_key is not exported, since the token may not read it",
+	result.says("The token is not an owner's", "Some types are not exported, since the token may not read them", "hcptf_ssh_key",
 		"Some of the variables of workspaces are not exported, since the token may not read them", `: "closed".`,
 		" warnings. ")
 	result.has(importsFile, "hcptf_workspace.closed", "hcptf_variable.open_region")
@@ -144,12 +144,14 @@ func TestAServerThatLacksTypesIsExportedWithWarnings(t *testing.T) {
 	addVariable(env, env.API.CreateWorkspace("app"), acctest.Object{"key": "region", "value": "eu"})
 	team := env.API.CreateNamed("teams", "developers")
 	env.API.Create("teams/"+team+"/authentication-token", "authentication-token", `{}`)
+	env.AddMember("ada")
+	env.API.Relate(http.MethodPost, "teams/"+team+"/relationships/users", "users", "ada")
 
 	cli := cliFor(env)
 	result := exportTo(t, env, cli.Dir)
-	result.says("hcptf_project is not exported, since this server lacks it", "hcptf_team_access is not exported, since this server lacks it")
+	result.says("Some types are not exported, since this server lacks them: ", " hcptf_project,", " hcptf_team_access,")
 	result.has("workspaces.tf", `resource "hcptf_workspace" "app"`, `value = "eu"`)
-	result.has(teamsFile, `resource "hcptf_team_token" "developers"`)
+	result.has(teamsFile, `resource "hcptf_team_token" "developers"`, `usernames = ["ada"]`)
 	cli.Plan().OK().Planned(importsOf(result))
 	tryExport(t.Context(), t, env, t.TempDir(), "--project", "a").says("this server has no projects")
 }

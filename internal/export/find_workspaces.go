@@ -68,7 +68,7 @@ func findVariables(ctx context.Context, s *survey) ([]*object, error) {
 		return listed(s.client.Variables().List(ctx, api.InVariableSet(set.importID)), func(v api.Variable) *object { return objectOf(set, v) })
 	})
 	if api.IsUnavailable(err) {
-		s.log.warn("The variables of variable sets are not exported, since the sets cannot be listed", nil, err)
+		s.log.warn("The variables of variable sets are not exported, since "+whyUnavailable(err), nil, nil)
 		err = nil
 	}
 	return append(all, ofSets...), err

@@ -30,9 +30,10 @@ type report struct {
 	warnings map[string]*warning
 }
 
-// warning is one problem, with all the objects that have it.
+// warning is one problem, with all the objects or types that have it.
 type warning struct {
-	objects []*object
+	objects map[*object]bool
+	types   []string
 	example error
 }
 
@@ -75,15 +76,26 @@ func inParallel(ctx context.Context, r *report, activity string, objects []*obje
 func (r *report) warn(problem string, o *object, cause error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if w := r.warningOf(problem, cause); o != nil {
+		w.objects[o] = true
+	}
+}
+
+func (r *report) warnOfType(problem string, k *kind) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	w := r.warningOf(problem, nil)
+	w.types = append(w.types, k.typeName())
+}
+
+func (r *report) warningOf(problem string, cause error) *warning {
 	if r.warnings == nil {
 		r.warnings = map[string]*warning{}
 	}
 	if r.warnings[problem] == nil {
-		r.warnings[problem] = &warning{example: cause}
+		r.warnings[problem] = &warning{objects: map[*object]bool{}, example: cause}
 	}
-	if w := r.warnings[problem]; o != nil && !slices.Contains(w.objects, o) {
-		w.objects = append(w.objects, o)
-	}
+	return r.warnings[problem]
 }
 
 func (r *report) warnOfDropped(earlier map[importKey]string, objects []*object) {
@@ -105,7 +117,9 @@ func (r *report) printWarnings() {
 	for _, problem := range slices.Sorted(maps.Keys(r.warnings)) {
 		w := r.warnings[problem]
 		if len(w.objects) > 0 {
-			problem += ": " + abridge(w.objects, 10)
+			problem += ": " + abridge(slices.Collect(maps.Keys(w.objects)), 10)
+		} else if len(w.types) > 0 {
+			problem += ": " + abridgeNames(w.types, len(w.types))
 		}
 		if problem += "."; w.example != nil {
 			problem += "\n  " + strings.Join(strings.Fields(w.example.Error()), " ")

@@ -132,7 +132,7 @@ func (s *survey) selected(ctx context.Context) (selected []*object, _ error) {
 	for _, k := range s.opts.kinds {
 		objects, err := s.chosen(ctx, k.name)
 		if api.IsUnavailable(err) {
-			s.log.warn(k.typeName()+" is not exported, since "+whyUnavailable(err), nil, err)
+			s.log.warnOfType("Some types are not exported, since "+whyUnavailable(err), k)
 		} else if err != nil {
 			return nil, fmt.Errorf("listing %s: %w\n"+tryAgain, k.typeName(), err)
 		}
@@ -144,9 +144,9 @@ func (s *survey) selected(ctx context.Context) (selected []*object, _ error) {
 
 func whyUnavailable(err error) string {
 	if errors.Is(err, api.ErrMissingRoute) {
-		return "this server lacks it"
+		return "this server lacks them"
 	}
-	return "the token may not read it or the organization's plan lacks it"
+	return "the token may not read them or the organization's plan lacks them"
 }
 
 func (s *survey) chooseProjects(ctx context.Context) error {
@@ -248,8 +248,7 @@ func (s *survey) within(
 		case errors.Is(err, api.ErrMissingRoute):
 			lacksList.Store(&err)
 		case api.IsUnavailable(err) || api.IsGone(err):
-			s.log.warn(fmt.Sprintf("Some of %s are not exported, since the token may not read them or the organization's plan lacks them", what),
-				owner, err)
+			s.log.warn("Some of "+what+" are not exported, since "+whyUnavailable(err), owner, nil)
 		case err != nil:
 			return fmt.Errorf("in %s: %w", owner, err)
 		}
