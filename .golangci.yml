@@ -115,6 +115,13 @@ linters:
           deny:
             - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain
               desc: notification imports only team, whose members are its recipients
+        export:
+          files: ["**/internal/export/**", "!$test"]
+          deny:
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service
+              desc: the export reaches resources through the protocol, so that it cannot drift from what a CLI sees
+            - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
+              desc: imports go down the layout
         services:
           files: ["**/internal/service/**", "!$test"]
           deny:

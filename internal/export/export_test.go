@@ -159,7 +159,7 @@ func TestAServerThatLacksTypesIsExportedWithWarnings(t *testing.T) {
 func TestListsAnswerInPlaceOfARequestForEachWorkspace(t *testing.T) {
 	for name, listsAccessOfTeam := range map[string]bool{"access by team": true, "access by workspace": false} {
 		t.Run(name, func(t *testing.T) {
-			env := acctest.NewSandbox(t, acctest.WithQuirks(sandbox.Quirks{ /*Q*/ }))
+			env := acctest.NewSandbox(t)
 			const size = 30
 			var id string
 			for i := range size {
@@ -170,6 +170,10 @@ func TestListsAnswerInPlaceOfARequestForEachWorkspace(t *testing.T) {
 			env.API.Do(http.MethodPost, "workspaces/"+id+"/tasks", fmt.Sprintf(`{"data":{"type":"workspace-tasks",`+
 				`"attributes":{"enforcement-level":"advisory"},"relationships":{"task":{"data":{"type":"tasks","id":%q}}}}}`,
 				env.API.CreateRunTask("scanner")))
+			if listsAccessOfTeam {
+				grants := acctest.JSON(acctest.Object{"data": env.API.List("team-workspaces?filter%5Bworkspace%5D%5Bid%5D=" + id)})
+				env.Sandbox.Inject(sandbox.Fault{Path: "/team-workspaces$", Status: http.StatusOK, Body: grants})
+			}
 
 			result := exportAnew(t, env)
 			result.has(importsFile, "hcptf_workspace_run_task.w29_scanner", "hcptf_team_access.w29_readers", "hcptf_variable.w0_region")

@@ -61,11 +61,16 @@ func ownersProtection(team *object) string {
 
 func findMemberLists(key api.MemberKey) finder {
 	return func(ctx context.Context, s *survey) ([]*object, error) {
+		memberships, err := s.visible(ctx, "organization_membership")
+		if err != nil {
+			return nil, err
+		}
 		return s.within(ctx, "team", "members", func(ctx context.Context, team *object) ([]*object, error) {
 			people, err := s.peopleOf(ctx, team)
 			list, key := &object{importID: team.importID, protection: ownersProtection(team)}, key
-			// A server without memberships knows a team's members only by name.
-			if slices.ContainsFunc(people, func(m api.Member) bool { return m.ID == "" }) {
+			// Names read better than the IDs of memberships that cannot be listed, and so cannot be referred to.
+			if slices.ContainsFunc(people, func(m api.Member) bool { return m.ID == "" }) ||
+				len(memberships) == 0 && !slices.ContainsFunc(people, func(m api.Member) bool { return api.ByUsername.Of(m) == "" }) {
 				list.kind, key = kindNamed("team_members"), api.ByUsername
 			}
 			if len(s.nameable(people, key, team)) == 0 {
