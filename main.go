@@ -10,6 +10,7 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/collector"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/export"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/migrate"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/plugin"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox"
 )
@@ -22,6 +23,7 @@ const usage = `Usage: terraform-provider-hcptf [COMMAND]
 With no command this is the plugin, which Terraform or OpenTofu starts by itself.
 
 Commands:
+  migrate   rewrite configurations from hashicorp/tfe to this provider
   export    write configuration and import blocks for an existing organization
   sandbox   serve a local stand-in for HCP Terraform, or run a command against one
   collect   serve Prometheus metrics of the runs that wait for agent pools
@@ -40,6 +42,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return serve(stderr)
 	}
 	switch args[0] {
+	case "migrate":
+		return migrate.Main(ctx, version, args[1:], stdout, stderr)
 	case "sandbox":
 		return sandbox.Main(ctx, args[1:], stdout, stderr)
 	case "collect":

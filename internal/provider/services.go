@@ -106,3 +106,14 @@ func (*Provider) Functions(context.Context) []func() function.Function {
 func Takeovers() []tfkit.Takeover {
 	return gather(func(s tfkit.Service) []tfkit.Takeover { return s.Takeovers })
 }
+
+// Counterparts says what stands in for each type of hashicorp/tfe.
+func Counterparts() []tfkit.Counterpart {
+	var all []tfkit.Counterpart
+	for _, takeover := range Takeovers() {
+		if takeover.Move.From != "" {
+			all = append(all, takeover.Counterpart())
+		}
+	}
+	return append(all, gather(func(s tfkit.Service) []tfkit.Counterpart { return s.Lookups })...)
+}

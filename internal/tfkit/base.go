@@ -23,6 +23,8 @@ type Service struct {
 	Functions          []func() function.Function
 	// Takeovers has an entry for each resource that can be imported.
 	Takeovers []Takeover
+	// Lookups has an entry for each data source and ephemeral resource that can stand in for one of hashicorp/tfe.
+	Lookups []Counterpart
 }
 
 // Resource gives a resource or list resource its name and the provider's client, of type C.

@@ -23,9 +23,11 @@ type Move struct {
 	KeyedBy string
 	// Skip names the attributes whose meaning differs despite the name.
 	Skip []string
-	// Blocks names the blocks that are nested attributes here.
-	Blocks  []string
-	Renames []Rename
+	// These four are as in Counterpart.
+	Blocks   []string
+	Renames  []Rename
+	Defaults []Default
+	Lacks    []string
 	// Finish, if set, completes resp.TargetState from the source's attributes.
 	Finish func(ctx context.Context, source MovedState, resp *resource.MoveStateResponse)
 }

@@ -103,16 +103,35 @@ func (r *grantResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	})
 }
 
-func (s *scope) takeover() tfkit.Takeover {
-	var blocks []string
+func (s *scope) lookup() tfkit.Counterpart {
+	counterpart := tfkit.SameData(s.name)
 	for _, g := range s.groups {
-		blocks = append(blocks, g.name)
+		counterpart.Blocks = append(counterpart.Blocks, g.name)
 	}
+	return counterpart
+}
+
+// keptByTFE returns the permissions that hashicorp/tfe neither requires nor resets.
+func (s *scope) keptByTFE() []tfkit.Default {
+	if s.levelOptional {
+		return tfkit.KeptOnServer("permissions.policy_overrides")
+	}
+	var kept []tfkit.Default
+	for _, g := range s.groups {
+		kept = append(kept, tfkit.Default{Argument: g.name, When: "access", Is: `"custom"`})
+		for _, p := range g.permissions {
+			kept = append(kept, tfkit.Default{Argument: g.name + "." + p.name})
+		}
+	}
+	return kept
+}
+
+func (s *scope) takeover() tfkit.Takeover {
 	within := "ORGANIZATION/" + strings.ToUpper(s.target) + "/"
 	return tfkit.Takeover{
 		TypeName:    s.typeName(),
 		ImportForms: []string{s.idPrefix + "ID", within + s.idPrefix + "ID", within + "TEAM"},
-		Move:        tfkit.Move{From: "tfe_" + s.name, Version: 1, Blocks: blocks, Finish: s.moveBlocks},
+		Move:        tfkit.Move{From: "tfe_" + s.name, Version: 1, Blocks: s.lookup().Blocks, Defaults: s.keptByTFE(), Finish: s.moveBlocks},
 	}
 }
 

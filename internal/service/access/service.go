@@ -22,4 +22,8 @@ var Service = tfkit.Service{
 		},
 	},
 	Takeovers: []tfkit.Takeover{workspaceScope.takeover(), projectScope.takeover()},
+	Lookups: []tfkit.Counterpart{
+		tfkit.SameData("team"), workspaceScope.lookup(), projectScope.lookup(),
+		{Kind: tfkit.KindData, From: "tfe_organization_membership", TypeName: "hcptf_organization_member"},
+	},
 }

@@ -163,12 +163,12 @@ var poolTakeover = tfkit.Takeover{
 	Move:        tfkit.Move{From: "tfe_agent_pool", Version: 0},
 	Absorbs: []tfkit.Absorbed{
 		{
-			From: "tfe_agent_pool_allowed_workspaces", Arguments: []string{"allowed_workspace_ids"},
+			From: "tfe_agent_pool_allowed_workspaces", Owner: "agent_pool_id", Arguments: []string{"allowed_workspace_ids"},
 			Note: "If those workspaces refer to the pool, that is a cycle: set `grant_agent_pool_access` on them instead, " +
 				"which plans an update that writes nothing.",
 		},
-		{From: "tfe_agent_pool_allowed_projects", Arguments: []string{"allowed_project_ids"}},
-		{From: "tfe_agent_pool_excluded_workspaces", Arguments: []string{"excluded_workspace_ids"}},
+		{From: "tfe_agent_pool_allowed_projects", Owner: "agent_pool_id", Arguments: []string{"allowed_project_ids"}},
+		{From: "tfe_agent_pool_excluded_workspaces", Owner: "agent_pool_id", Arguments: []string{"excluded_workspace_ids"}},
 	},
 }
 

@@ -40,4 +40,11 @@ var Service = tfkit.Service{
 		func() list.ListResource { return &poolList{tfkit.Resource[*api.Client]{TypeName: poolType}} },
 	},
 	Takeovers: []tfkit.Takeover{poolTakeover, tokenTakeover, exclusiveTakeover},
+	Lookups: []tfkit.Counterpart{
+		tfkit.SameData("agent_pool"),
+		{
+			Kind: tfkit.KindEphemeral, From: "tfe_agent_token", TypeName: tokenType,
+			Defaults: []tfkit.Default{{Argument: "revoke_on_close", Value: "false"}},
+		},
+	},
 }

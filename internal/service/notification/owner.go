@@ -48,7 +48,7 @@ var ofWorkspace = ownerKind{
 	takeover: tfkit.Takeover{
 		TypeName:    "hcptf_notification_configuration",
 		ImportForms: []string{"nc-ID"},
-		Move:        tfkit.Move{From: "tfe_notification_configuration", Version: 0},
+		Move:        tfkit.Move{From: "tfe_notification_configuration", Version: 0, Defaults: keptRecipients},
 	},
 }
 
@@ -60,7 +60,7 @@ var ofProject = ownerKind{
 	takeover: tfkit.Takeover{
 		TypeName:    "hcptf_project_notification_configuration",
 		ImportForms: []string{"nc-ID", "ORGANIZATION/PROJECT/NAME"},
-		Move:        tfkit.Move{From: "tfe_project_notification_configuration", Version: 0},
+		Move:        tfkit.Move{From: "tfe_project_notification_configuration", Version: 0, Defaults: keptRecipients},
 	},
 	findOwner: func(ctx context.Context, client *api.Client, organization, name string) (string, error) {
 		project, err := client.Projects().ByName(ctx, organization, name)
@@ -79,10 +79,16 @@ var ofTeam = ownerKind{
 	takeover: tfkit.Takeover{
 		TypeName:    "hcptf_team_notification_configuration",
 		ImportForms: []string{"nc-ID", "ORGANIZATION/TEAM/NAME"},
-		Move:        tfkit.Move{From: "tfe_team_notification_configuration", Version: 0},
+		Move:        tfkit.Move{From: "tfe_team_notification_configuration", Version: 0, Defaults: keptRecipients},
 	},
 	findOwner: func(ctx context.Context, client *api.Client, organization, name string) (string, error) {
 		team, err := client.Teams().ByName(ctx, organization, name)
 		return team.ID, err
 	},
+}
+
+// keptRecipients is what hashicorp/tfe does when an email notification names none.
+var keptRecipients = []tfkit.Default{
+	{Argument: "email_addresses", When: "destination_type", Is: `"email"`},
+	{Argument: "email_user_ids", When: "destination_type", Is: `"email"`},
 }

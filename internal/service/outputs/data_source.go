@@ -3,6 +3,7 @@ package outputs
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -13,6 +14,9 @@ import (
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
+
+// everyOutput cannot be the name of an output.
+const everyOutput = "*"
 
 type dataSource struct{ tfkit.DataSource[*api.Client] }
 
@@ -39,8 +43,8 @@ func (*dataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *d
 			},
 			"sensitive_names": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType, Validators: tfkit.SetOf(),
-				MarkdownDescription: "Outputs to put in `sensitive_values`, and so in state. Each must exist. Defaults to none. " +
-					"The ephemeral resource of the same name stores nothing.",
+				MarkdownDescription: "Outputs to put in `sensitive_values`, and so in state. Each must exist, and `*` means all. " +
+					"Defaults to none. The ephemeral resource of the same name stores nothing.",
 			},
 			"values": schema.DynamicAttribute{Computed: true, MarkdownDescription: "Object of the non-sensitive outputs."},
 			"sensitive_values": schema.DynamicAttribute{
@@ -56,9 +60,13 @@ func (d *dataSource) Read(ctx context.Context, req datasource.ReadRequest, resp 
 		return
 	}
 	names := tfkit.Strings(config.SensitiveNames)
-	outputs, ok := config.read(ctx, d.Client, func(name string) bool { return slices.Contains(names, name) }, &resp.Diagnostics)
+	all := slices.Contains(names, everyOutput)
+	outputs, ok := config.read(ctx, d.Client, func(name string) bool { return all || slices.Contains(names, name) }, &resp.Diagnostics)
 	if !ok {
 		return
+	}
+	if all {
+		names = slices.AppendSeq(slices.DeleteFunc(names, func(name string) bool { return name == everyOutput }), maps.Keys(outputs.Plain))
 	}
 	for _, name := range names {
 		if value, plain := outputs.Plain[name]; plain {

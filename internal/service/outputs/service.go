@@ -21,4 +21,14 @@ var Service = tfkit.Service{
 			return &ephemeralResource{tfkit.Ephemeral[*api.Client]{TypeName: typeName}}
 		},
 	},
+	Lookups: []tfkit.Counterpart{
+		{
+			Kind: tfkit.KindData, From: "tfe_outputs", TypeName: typeName, Lacks: []string{"id"},
+			Renames: []tfkit.Rename{
+				{From: "nonsensitive_values", ReadAs: "values"},
+				{From: "values", ReadAs: "sensitive_values", Note: "Set `sensitive_names = [\"*\"]`."},
+			},
+		},
+		{Kind: tfkit.KindEphemeral, From: "tfe_outputs", TypeName: typeName, Lacks: []string{"id", "nonsensitive_values"}},
+	},
 }

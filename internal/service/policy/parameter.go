@@ -137,7 +137,10 @@ func (r *parameterResource) Delete(ctx context.Context, req resource.DeleteReque
 var parameterTakeover = tfkit.Takeover{
 	TypeName:    parameterType,
 	ImportForms: []string{"polset-ID/var-ID", "ORGANIZATION/POLICY_SET/KEY"},
-	Move:        tfkit.Move{From: "tfe_policy_set_parameter", Version: 0, Finish: finishParameterMove},
+	Move: tfkit.Move{
+		From: "tfe_policy_set_parameter", Version: 0, Finish: finishParameterMove,
+		Defaults: []tfkit.Default{{Argument: "value", Value: `""`, Unless: []string{"sensitive", "value_wo"}}},
+	},
 }
 
 func (r *parameterResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

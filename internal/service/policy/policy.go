@@ -162,7 +162,7 @@ func (r *policyResource) Delete(ctx context.Context, req resource.DeleteRequest,
 var policyTakeover = tfkit.Takeover{
 	TypeName:    policyType,
 	ImportForms: []string{"pol-ID", "ORGANIZATION/pol-ID", "ORGANIZATION/NAME"},
-	Move:        tfkit.Move{From: "tfe_policy", Version: 0},
+	Move:        tfkit.Move{From: "tfe_policy", Version: 0, Defaults: tfkit.KeptOnServer("enforce_mode")},
 }
 
 func (r *policyResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -39,4 +39,5 @@ var Service = tfkit.Service{
 		policyTakeover, setTakeover, parameterTakeover,
 		workspaceAttachment.Takeover(), projectAttachment.Takeover(), workspaceExclusion.Takeover(), projectExclusion.Takeover(),
 	},
+	Lookups: []tfkit.Counterpart{{Kind: tfkit.KindData, From: "tfe_policy_set", TypeName: setType, Blocks: []string{"vcs_repo"}}},
 }

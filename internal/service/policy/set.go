@@ -78,6 +78,8 @@ var setTakeover = tfkit.Takeover{
 	ImportForms: []string{"polset-ID", "ORGANIZATION/NAME"},
 	Move: tfkit.Move{
 		From: "tfe_policy_set", Version: 0, Blocks: []string{"vcs_repo"}, Finish: finishSetMove,
+		Defaults: append(tfkit.KeptOnServer("description", "agent_enabled", "policy_update_patterns"),
+			tfkit.Default{Argument: "policy_ids", Value: "[]", Unless: []string{"vcs_repo", "slug"}}),
 		Renames: []tfkit.Rename{{
 			From: "slug",
 			Note: "Set `source_dir` to the `source_path` of the `tfe_slug`, and remove that data source. " +

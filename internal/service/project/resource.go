@@ -153,9 +153,16 @@ func (r *projectResource) Delete(ctx context.Context, req resource.DeleteRequest
 var takeover = tfkit.Takeover{
 	TypeName:    typeName,
 	ImportForms: []string{"prj-ID", "ORGANIZATION/NAME"},
-	Move:        tfkit.Move{From: "tfe_project", Version: 0, Finish: finishMove},
+	Move: tfkit.Move{
+		From: "tfe_project", Version: 0, Finish: finishMove,
+		Defaults: tfkit.KeptOnServer("description", "tags", "default_execution_mode", "default_agent_pool_id"),
+	},
 	Absorbs: []tfkit.Absorbed{
-		{From: "tfe_project_settings", Arguments: []string{"default_execution_mode", "default_agent_pool_id"}},
+		{
+			From: "tfe_project_settings", Owner: "project_id", Arguments: []string{"default_execution_mode", "default_agent_pool_id"},
+			Defaults: []tfkit.Default{{Argument: "default_execution_mode", Value: "null"}, {Argument: "default_agent_pool_id", Value: "null"}},
+			Lacks:    []string{"overwrites"},
+		},
 	},
 }
 

@@ -29,4 +29,15 @@ var Service = tfkit.Service{
 		func() list.ListResource { return &projectList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
 	Takeovers: []tfkit.Takeover{takeover},
+	Lookups: []tfkit.Counterpart{
+		tfkit.SameData("projects"),
+		{
+			Kind: tfkit.KindData, From: "tfe_project", TypeName: typeName,
+			Renames: []tfkit.Rename{
+				{From: "effective_tags", ReadAs: "tags"},
+				{From: "workspace_ids", Note: "Take `values(ids)` from an `hcptf_workspaces` with this `project_id`."},
+				{From: "workspace_names", Note: "Take `names` from an `hcptf_workspaces` with this `project_id`."},
+			},
+		},
+	},
 }

@@ -84,7 +84,10 @@ func (r *noCodeResource) Delete(ctx context.Context, req resource.DeleteRequest,
 var noCodeTakeover = tfkit.Takeover{
 	TypeName:    noCodeType,
 	ImportForms: []string{"nocode-ID", "ORGANIZATION/NAME/PROVIDER", "ORGANIZATION/REGISTRY/NAMESPACE/NAME/PROVIDER"},
-	Move:        tfkit.Move{From: "tfe_no_code_module", Version: 0, Blocks: []string{"variable_options"}, Finish: finishNoCodeMove},
+	Move: tfkit.Move{
+		From: "tfe_no_code_module", Version: 0, Blocks: []string{"variable_options"}, Finish: finishNoCodeMove,
+		Defaults: tfkit.KeptOnServer("enabled"),
+	},
 }
 
 // finishNoCodeMove turns empty options into null, since hashicorp/tfe stores unset ones as empty.

@@ -35,4 +35,8 @@ var Service = tfkit.Service{
 		},
 	},
 	Takeovers: []tfkit.Takeover{moduleTakeover, noCodeTakeover, providerTakeover, keyTakeover},
+	Lookups: []tfkit.Counterpart{
+		tfkit.SameData("registry_provider"),
+		{Kind: tfkit.KindData, From: "tfe_registry_module", TypeName: moduleType, Blocks: []string{"permissions", "test_config", "vcs_repo"}},
+	},
 }

@@ -31,12 +31,17 @@ var takeover = tfkit.Takeover{
 	Move: tfkit.Move{
 		From: "tfe_workspace_run", Version: 1, Finish: warnOfDestroyBlock,
 		Renames: []tfkit.Rename{
-			{From: "apply.manual_confirm", FromValue: "true", To: "confirm", ToValue: `"manual"`},
+			{From: "apply.manual_confirm", FromValue: "true", To: "confirm", ToValue: `"manual"`, Otherwise: `"auto"`},
 			{From: "apply.wait_for_run", To: "wait"},
 			{From: "apply.message", To: "message"},
 			{From: "apply.retry", To: "retries"},
 			{From: "apply.retry_attempts", To: "retries"},
+			{From: "apply.retry_backoff_min", Note: "It is left out."},
+			{From: "apply.retry_backoff_max", Note: "It is left out."},
 			{From: "destroy", Note: "An `hcptf_teardown` for the workspace. The move warns about this."},
+		},
+		Defaults: []tfkit.Default{
+			{Argument: "retries", Value: "3"}, {Argument: "when_blocked", Value: `"wait"`}, {Argument: "on_drift", Value: `"ignore"`},
 		},
 	},
 }

@@ -154,7 +154,7 @@ var takeover = tfkit.Takeover{
 	TypeName:    typeName,
 	ImportForms: []string{"ws-ID/wstask-ID", "ORGANIZATION/WORKSPACE/TASK"},
 	Move: tfkit.Move{
-		From: "tfe_workspace_run_task", Version: 1,
+		From: "tfe_workspace_run_task", Version: 1, Defaults: tfkit.KeptOnServer("stages"),
 		Renames: []tfkit.Rename{
 			{From: "stage", To: "stages", Note: "It is a list, such as `[\"pre_plan\"]`."},
 		},

@@ -30,4 +30,5 @@ var Service = tfkit.Service{
 		},
 	},
 	Takeovers: []tfkit.Takeover{takeover, taskTakeover, globalTakeover},
+	Lookups:   []tfkit.Counterpart{{Kind: tfkit.KindData, From: "tfe_organization_run_task", TypeName: "hcptf_run_task"}},
 }

@@ -20,4 +20,5 @@ var Service = tfkit.Service{
 		func() datasource.DataSource { return &keyDataSource{tfkit.DataSource[*api.Client]{TypeName: typeName}} },
 	},
 	Takeovers: []tfkit.Takeover{takeover},
+	Lookups:   []tfkit.Counterpart{tfkit.SameData("ssh_key")},
 }

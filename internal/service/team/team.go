@@ -90,7 +90,10 @@ func (r *teamResource) Delete(ctx context.Context, req resource.DeleteRequest, r
 var teamTakeover = tfkit.Takeover{
 	TypeName:    teamType,
 	ImportForms: []string{"team-ID", "ORGANIZATION/team-ID", "ORGANIZATION/NAME"},
-	Move:        tfkit.Move{From: "tfe_team", Version: 0, Blocks: []string{organizationAccess}, Finish: moveAccess},
+	Move: tfkit.Move{
+		From: "tfe_team", Version: 0, Blocks: []string{organizationAccess}, Finish: moveAccess,
+		Defaults: tfkit.KeptOnServer("visibility", organizationAccess),
+	},
 }
 
 func (r *teamResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -34,4 +34,5 @@ var Service = tfkit.Service{
 		},
 	},
 	Takeovers: []tfkit.Takeover{teamTakeover, organizationTakeover},
+	Lookups:   []tfkit.Counterpart{{Kind: tfkit.KindEphemeral, From: "tfe_team_token", TypeName: teamType}},
 }

@@ -53,7 +53,11 @@ var takeover = tfkit.Takeover{
 		"varset-ID/VARIABLE",
 		"where VARIABLE is var-ID, terraform/KEY or env/KEY",
 	},
-	Move: tfkit.Move{From: "tfe_variable", Version: 1, Finish: finishMove},
+	Move: tfkit.Move{
+		From: "tfe_variable", Version: 1, Finish: finishMove,
+		// hashicorp/tfe cannot see that someone has filled in a secret, and so leaves it.
+		Defaults: []tfkit.Default{{Argument: "value", Value: `""`, Unless: []string{"sensitive", "value_wo"}}},
+	},
 }
 
 func (r *variableResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

@@ -138,7 +138,7 @@ var takeover = tfkit.Takeover{
 	TypeName:    setType,
 	ImportForms: []string{"varset-ID", "ORGANIZATION/NAME"},
 	Move: tfkit.Move{
-		From: "tfe_variable_set", Version: 0,
+		From: "tfe_variable_set", Version: 0, Defaults: tfkit.KeptOnServer("parent_project_id"),
 		Renames: []tfkit.Rename{
 			{From: "workspace_ids", Note: "Import one `hcptf_workspace_variable_set` each."},
 		},

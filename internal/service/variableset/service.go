@@ -26,4 +26,5 @@ var Service = tfkit.Service{
 		func() list.ListResource { return &setList{tfkit.Resource[*api.Client]{TypeName: setType}} },
 	},
 	Takeovers: []tfkit.Takeover{takeover, workspaceAttachment.Takeover(), projectAttachment.Takeover()},
+	Lookups:   []tfkit.Counterpart{tfkit.SameData("variable_set")},
 }

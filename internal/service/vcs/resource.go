@@ -134,7 +134,7 @@ func (r *clientResource) Delete(ctx context.Context, req resource.DeleteRequest,
 var takeover = tfkit.Takeover{
 	TypeName:    clientType,
 	ImportForms: []string{"oc-ID", "ORGANIZATION/NAME"},
-	Move:        tfkit.Move{From: "tfe_oauth_client", Version: 0},
+	Move:        tfkit.Move{From: "tfe_oauth_client", Version: 0, Defaults: tfkit.KeptOnServer("agent_pool_id")},
 }
 
 func (r *clientResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

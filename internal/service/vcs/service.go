@@ -26,4 +26,5 @@ var Service = tfkit.Service{
 		},
 	},
 	Takeovers: []tfkit.Takeover{takeover, projectLink.Takeover()},
+	Lookups:   []tfkit.Counterpart{tfkit.SameData("oauth_client"), tfkit.SameData("github_app_installation")},
 }

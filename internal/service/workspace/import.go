@@ -24,19 +24,30 @@ var takeover = tfkit.Takeover{
 		Finish: finishMove,
 		Blocks: []string{"vcs_repo"},
 		Renames: []tfkit.Rename{
-			{From: "force_delete", FromValue: "true", To: "deletion_policy", ToValue: `"force"`, Carried: true},
+			{From: "force_delete", FromValue: "true", To: "deletion_policy", ToValue: `"force"`, Otherwise: `"soft"`, Carried: true},
 			{
 				From: "ignore_additional_tag_names", FromValue: "true", To: "ignore_additional_tags", ToValue: "true", Carried: true,
 				Note: "It covers both kinds of tag.",
 			},
-			{From: "operations", FromValue: "false", To: "execution_mode", ToValue: `"local"`},
-			{From: "execution_mode", Note: "The same as an argument. To read the mode in force, use `effective_execution_mode`."},
+			{From: "operations", FromValue: "false", To: "execution_mode", ToValue: `"local"`, Otherwise: `"remote"`},
+			{From: "execution_mode", ReadAs: "effective_execution_mode", Note: "The argument keeps its name."},
 			{From: "resource_count", Note: "Read it from the `hcptf_workspace` data source."},
 		},
+		Defaults: append(tfkit.KeptOnServer("description", "auto_apply", "assessments_enabled", "execution_mode", "agent_pool_id"),
+			tfkit.Default{Argument: "queue_all_runs", Value: "true"},
+			tfkit.Default{Argument: "file_triggers_enabled", Value: "true", Unless: []string{"vcs_repo.tags_regex"}},
+			tfkit.Default{Argument: "structured_run_output_enabled", Value: "true"},
+		),
+		Lacks: []string{"hyok_enabled"},
 	},
 	Absorbs: []tfkit.Absorbed{
 		{
-			From: "tfe_workspace_settings",
+			From: "tfe_workspace_settings", Owner: "workspace_id", Lacks: []string{"overwrites"},
+			Defaults: []tfkit.Default{
+				{Argument: "execution_mode", Value: "null"},
+				{Argument: "agent_pool_id", Value: "null"},
+				{Argument: "remote_state_consumer_ids", Value: "[]", Unless: []string{"global_remote_state", "project_remote_state"}},
+			},
 			Arguments: []string{
 				"agent_pool_id", "assessments_enabled", "auto_apply", "description", "execution_mode",
 				"global_remote_state", "project_remote_state", "remote_state_consumer_ids", "tags",

@@ -79,8 +79,9 @@ var _ datasource.DataSourceWithConfigure = (*searchDataSource)(nil)
 
 type searchModel struct {
 	filter
-	IDs   types.Map `tfsdk:"ids"`
-	Names types.Set `tfsdk:"names"`
+	IDs       types.Map `tfsdk:"ids"`
+	FullNames types.Map `tfsdk:"full_names"`
+	Names     types.Set `tfsdk:"names"`
 }
 
 func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
@@ -94,7 +95,8 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"tag_names": schema.ListAttribute{
 				Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName),
 			},
-			"ids": tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
+			"ids":        tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
+			"full_names": tfkit.Result(tfkit.StringMapType, "`ORGANIZATION/NAME` of each workspace, by its name."),
 			"names": schema.SetAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
 				Validators: tfkit.SetOf(tfkit.Rule("be a name with * only at its ends", api.IsWildcard)),
@@ -114,7 +116,7 @@ func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if !ok {
 		return
 	}
-	ids, names, wanted := map[string]string{}, []string{}, m.forAPI()
+	ids, fullNames, names, wanted := map[string]string{}, map[string]string{}, []string{}, m.forAPI()
 	if !m.Names.IsNull() {
 		wanted.Names = append([]string{}, tfkit.Strings(m.Names)...)
 	}
@@ -123,8 +125,9 @@ func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 			return
 		}
 		ids[workspace.Name], names = workspace.ID, append(names, workspace.Name)
+		fullNames[workspace.Name] = organization + "/" + workspace.Name
 	}
-	m.Organization, m.IDs = types.StringValue(organization), tfkit.StringMap(ids)
+	m.Organization, m.IDs, m.FullNames = types.StringValue(organization), tfkit.StringMap(ids), tfkit.StringMap(fullNames)
 	if m.Names.IsNull() {
 		m.Names = tfkit.StringSet(names)
 	}

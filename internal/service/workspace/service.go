@@ -32,4 +32,20 @@ var Service = tfkit.Service{
 		func() list.ListResource { return &workspaceList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
 	Takeovers: []tfkit.Takeover{takeover, stateConsumer.Takeover()},
+	Lookups: []tfkit.Counterpart{
+		{
+			Kind: tfkit.KindData, From: "tfe_workspace", TypeName: typeName, Blocks: []string{"vcs_repo"},
+			Lacks: []string{
+				"actions", "allow_destroy_plan", "apply_duration_average", "assessments_enabled", "auto_destroy_activity_duration",
+				"auto_destroy_at", "created_at", "environment", "file_triggers_enabled", "hyok_enabled", "inherits_project_auto_destroy",
+				"operations", "permissions", "plan_duration_average", "policy_check_failures", "project_remote_state", "queue_all_runs",
+				"remote_state_consumer_ids", "run_failures", "runs_count", "setting_overwrites", "source", "source_name", "source_url",
+				"speculative_enabled", "ssh_key_id", "structured_run_output_enabled", "trigger_patterns", "trigger_prefixes", "updated_at",
+			},
+		},
+		{
+			Kind: tfkit.KindData, From: "tfe_workspace_ids", TypeName: "hcptf_workspaces", Lacks: []string{"exclude_tags", "id"},
+			Renames: []tfkit.Rename{{From: "tag_filters", Note: "Write its `include` as `tags`. There is nothing for its `exclude`."}},
+		},
+	},
 }

@@ -1,0 +1,100 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+)
+
+const usage = `Usage: terraform-provider-hcptf migrate [--write] [DIR...]
+
+Rewrites the configurations in and below each DIR, and the local modules that they call, from
+hashicorp/tfe to this provider. DIR defaults to the current folder. It needs no token and reads
+no state. Afterwards, init and one apply finish the move.
+
+It exits with 0 if nothing is left to do by hand. Otherwise it lists each place as
+"file:line: reason" and exits with 1. With 2, it has changed nothing.
+
+Flags:
+`
+
+const (
+	exitWorkLeft = 1
+	exitFailed   = 2
+)
+
+// Main is the migrate command. It takes the arguments after the word "migrate" and returns the exit status.
+func Main(ctx context.Context, version string, args []string, stdout, stderr io.Writer) int {
+	dirs, toWrite, err := parseArguments(args, stderr)
+	if errors.Is(err, flag.ErrHelp) {
+		return 0
+	} else if err != nil {
+		_, _ = fmt.Fprintf(stderr, "migrate: %v. Use --help to see the flags.\n", err)
+		return exitFailed
+	}
+	t, err := load(dirs)
+	if err != nil {
+		_, _ = fmt.Fprintf(stderr, "%v\nmigrate: the configuration cannot be read, so nothing was changed.\n", err)
+		return exitFailed
+	}
+	findings := rewrite(ctx, t, version)
+	changes, err := t.changes()
+	if err == nil && toWrite {
+		err = write(changes)
+	}
+	if err != nil {
+		_, _ = fmt.Fprintf(stderr, "migrate: %v.\n", err)
+		return exitFailed
+	}
+
+	for _, c := range changes {
+		if toWrite {
+			_, _ = fmt.Fprintln(stdout, "Wrote", c.path)
+		} else {
+			_, _ = fmt.Fprint(stdout, c.diff())
+		}
+	}
+	work, notes := listFindings(findings, toWrite)
+	for _, line := range slices.Concat(notes, work, []string{summary(len(changes), len(work), toWrite)}) {
+		_, _ = fmt.Fprintln(stderr, line)
+	}
+	if len(work) > 0 {
+		return exitWorkLeft
+	}
+	return 0
+}
+
+// parseArguments takes the flag before or after the folders.
+func parseArguments(args []string, stderr io.Writer) (dirs []string, toWrite bool, err error) {
+	flags := flag.NewFlagSet("migrate", flag.ContinueOnError)
+	flags.BoolVar(&toWrite, "write", false, "change the files, in place of printing a diff")
+	flags.SetOutput(io.Discard)
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		dirs = append(dirs, flags.Arg(0))
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		_, _ = fmt.Fprint(stderr, usage)
+		flags.SetOutput(stderr)
+		flags.PrintDefaults()
+	}
+	if len(dirs) == 0 {
+		dirs = []string{"."}
+	}
+	return dirs, toWrite, err
+}
+
+func summary(changed, left int, written bool) string {
+	text := "There is nothing to rewrite."
+	if changed > 0 && written {
+		text = "Now run init and apply. The plan should add, destroy and write nothing on the server."
+	} else if changed > 0 {
+		text = "Nothing was changed. Add --write to make these changes."
+	}
+	if left > 0 {
+		return fmt.Sprintf("%s Places that need work by hand: %d.", text, left)
+	}
+	return text
+}
