@@ -55,7 +55,7 @@ func (c *conversion) joinBlocks(name string, blocks []located, isList bool) {
 	}
 	file.Rewrite(blocks[0].Range(), comments+name+" = "+value+"\n", c.d.depth+1)
 	for _, b := range blocks[1:] {
-		file.Delete(b.Range())
+		file.Delete(b.Range(), b.Range())
 	}
 }
 

@@ -20,6 +20,8 @@ import (
 type change struct {
 	path, realPath string
 	before, after  []byte
+	// isEmptied is true if nothing is left of the file, which is then removed.
+	isEmptied bool
 }
 
 // changes returns the files that differ, in order, once each of them has been shown to parse.
@@ -32,6 +34,14 @@ func (t *tree) changes() ([]change, error) {
 		files = append(files, test.file)
 	}
 	slices.SortFunc(files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
+
+	linked := map[string]bool{}
+	for _, file := range files {
+		if _, err := os.Readlink(file.Path); err == nil {
+			real, _ := realPath(file.Path) // It has just been read.
+			linked[real] = true
+		}
+	}
 
 	var changes []change
 	byRealPath := map[string]change{}
@@ -52,6 +62,7 @@ func (t *tree) changes() ([]change, error) {
 		if _, err := source.Parse(c.path, c.after); err != nil {
 			return nil, fmt.Errorf("the new content of %s would not parse, which is a bug in this command. Please report it: %w", c.path, err)
 		}
+		c.isEmptied = len(bytes.TrimSpace(c.after)) == 0 && !linked[c.realPath]
 		changes = append(changes, c)
 	}
 	return changes, nil
@@ -61,6 +72,8 @@ func (c change) diff() string {
 	from, to := filepath.ToSlash(c.path), filepath.ToSlash(c.path)
 	if c.before == nil {
 		from = "/dev/null"
+	} else if c.isEmptied {
+		to, c.after = "/dev/null", nil
 	}
 	return udiff.Unified(from, to, string(c.before), string(c.after))
 }
@@ -80,7 +93,11 @@ func write(changes []change) error {
 		}
 	}
 	for i, c := range changes {
-		if err := os.Rename(staged[i], c.realPath); err != nil {
+		err := os.Rename(staged[i], c.realPath)
+		if err == nil && c.isEmptied {
+			err = os.Remove(c.realPath)
+		}
+		if err != nil {
 			return fmt.Errorf("cannot replace %s, after %d other files were written. Restore them from version control: %w", c.path, i, err)
 		}
 	}

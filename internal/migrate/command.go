@@ -51,10 +51,13 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 	}
 
 	for _, c := range changes {
-		if toWrite {
-			_, _ = fmt.Fprintln(stdout, "Wrote", c.path)
-		} else {
+		switch {
+		case !toWrite:
 			_, _ = fmt.Fprint(stdout, c.diff())
+		case c.isEmptied:
+			_, _ = fmt.Fprintln(stdout, "Removed", c.path)
+		default:
+			_, _ = fmt.Fprintln(stdout, "Wrote", c.path)
 		}
 	}
 	work, notes := listFindings(findings, toWrite)
@@ -89,7 +92,7 @@ func parseArguments(args []string, stderr io.Writer) (dirs []string, toWrite boo
 func summary(changed, left int, written bool) string {
 	text := "There is nothing to rewrite."
 	if changed > 0 && written {
-		text = "Now run init and apply. The plan should add, destroy and write nothing on the server."
+		text = "Now run init and apply. The plan should change no setting on the server."
 	} else if changed > 0 {
 		text = "Nothing was changed. Add --write to make these changes."
 	}

@@ -32,6 +32,7 @@ func (p *pass) convertModule(m *module) {
 			(&conversion{pass: p, d: d, written: map[string]bool{}}).convert()
 		} else if d.obstacle != nil {
 			p.findings = append(p.findings, *d.obstacle)
+			p.holdSlugs(d)
 		}
 	}
 }
@@ -74,6 +75,8 @@ func (c *conversion) convertArgument(a *hclsyntax.Attribute) {
 	rename, _ := d.twin.rename(a.Name)
 	traits, exists := d.twin.arguments[a.Name]
 	switch {
+	case d.typeName == policySetFrom && a.Name == slugArgument && !value.is("null"):
+		c.convertSlug(a, rename.To)
 	case rename.To != "":
 		c.renameArgument(a, rename)
 	case !exists && value.is("null", "false"):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -52,7 +53,7 @@ func planFold(settings *declaration) (_ *fold, fault string) {
 		return nil, "its provider is not that of " + owner.address()
 	case slices.ContainsFunc(settings.module.declarations, func(other *declaration) bool {
 		return other != settings && other.typeName == settings.typeName &&
-other.instanceWithID(other.argument(absorbed.Owner), "id").declaration == owner
+			other.instanceWithID(other.argument(absorbed.Owner), "id").declaration == owner
 	}):
 		return nil, owner.address() + " has several such resources"
 	case owner.ignoresAll():
@@ -135,10 +136,11 @@ func (c *conversion) applyFold(f *fold) {
 		}
 	}
 	for _, lifecycle := range settings.blocks("lifecycle") {
+		var copied []hcl.Range
 		for _, check := range lifecycle.Body.Blocks {
-			c.preconditions = append(c.preconditions, file.Text(check.Range()))
+			c.preconditions, copied = append(c.preconditions, file.Text(check.Range())), append(copied, check.Range())
 		}
-		file.Delete(lifecycle.Range())
+		file.Delete(lifecycle.Range(), copied...)
 	}
 	for _, name := range f.arguments {
 		if settings.ignores(name) {
@@ -154,7 +156,7 @@ func (c *conversion) applyFold(f *fold) {
 	if moved = strings.TrimSpace(moved); moved != "" {
 		c.paragraphs = append(c.paragraphs, moved+"\n")
 	}
-	file.Delete(whole)
+	file.Delete(whole, whole)
 	if len(f.grantees) > 0 {
 		c.note(c.d.at(), "%s became grant_agent_pool_access on its workspaces, since they refer to the pool. "+
 			"A workspace that someone else allows now stays allowed", settings.address())

@@ -59,7 +59,7 @@ func (p *pass) rewriteMocks(provider located, t *testFile, known map[typeKey]*tw
 				if d.leaves() && d.twin.idPrefix != "" && d.isReferredToByID() && !slices.Contains(mocked, d.twin) {
 					mocked = append(mocked, d.twin)
 					added = append(added,
-fmt.Sprintf("%s %q {\ndefaults = { id = %q }\n}\n", mockBlocks[d.kind], d.twin.TypeName, d.twin.idPrefix+"mock"))
+						fmt.Sprintf("%s %q {\ndefaults = { id = %q }\n}\n", mockBlocks[d.kind], d.twin.TypeName, d.twin.idPrefix+"mock"))
 				}
 			}
 		}

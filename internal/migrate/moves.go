@@ -13,7 +13,7 @@ import (
 const (
 	movesFile   = "moved_from_tfe.tf"
 	movesHeader = "# These blocks carry the state over from hashicorp/tfe.\n" +
-"# Keep them until every state that uses this module has been applied.\n"
+		"# Keep them until every state that uses this module has been applied.\n"
 )
 
 // writeMoves writes the blocks that take a module's state to its new addresses.

@@ -24,15 +24,20 @@ type pass struct {
 
 	followed map[hclsyntax.Expression]*shape
 	places   map[hclsyntax.Expression]place
-	findings []finding
-	isSpoilt bool
+	// unordered holds the lists whose order makes no difference where they stand.
+	unordered map[hclsyntax.Expression]bool
+	findings  []finding
+	isSpoilt  bool
 }
 
 // rewrite edits the files of t in memory, and returns what the user must know.
 func rewrite(ctx context.Context, t *tree, version string) []finding {
 	known := twins(ctx)
 	for {
-		p := &pass{tree: t, version: version, followed: map[hclsyntax.Expression]*shape{}, places: map[hclsyntax.Expression]place{}}
+		p := &pass{
+			tree: t, version: version,
+			followed: map[hclsyntax.Expression]*shape{}, places: map[hclsyntax.Expression]place{}, unordered: map[hclsyntax.Expression]bool{},
+		}
 		for _, m := range t.modules {
 			p.begin(m, known)
 		}

@@ -121,7 +121,7 @@ func replaceProviderBlock(b located, ours []located, keep bool, adapt func(twin 
 		return otherAlias == alias
 	}) {
 		if !keep {
-			b.file.Delete(b.Range())
+			b.file.Delete(b.Range(), b.Range())
 		}
 		return
 	}

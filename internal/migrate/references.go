@@ -55,6 +55,7 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 		return other != rename || d.twin.isObject(name) != first.twin.isObject(name)
 	})
 	switch {
+	case alike && slices.Contains(first.twin.Reordered, name) && len(steps) == 1 && s.unordered[e.node]:
 	case value.unsure || !alike:
 		s.holdReaders(value, name, e.at())
 	case first.twin.isObject(name):
@@ -86,6 +87,23 @@ func (s scope) rewriteListOfOne(e expression, value *shape, steps hcl.Traversal)
 		s.holdReaders(value, stepName(steps, 0), e.at())
 	case after != splatted:
 		e.file.Replace(steps[0].SourceRange(), e.file.Original(steps[0].SourceRange())+"[*]")
+	}
+}
+
+// markUnordered finds the parts of e whose order cannot show in the result.
+func (s scope) markUnordered(e expression) {
+	switch node := e.node.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		for _, argument := range node.Args {
+			s.unordered[argument] = slices.Contains([]string{"toset", "sort", "length", "contains", "one", "anytrue", "alltrue"}, node.Name) ||
+				strings.HasPrefix(node.Name, "set")
+		}
+	case *hclsyntax.ForExpr:
+		s.unordered[node.CollExpr] = node.KeyVar == "" && !node.Group && (node.KeyExpr != nil || s.unordered[node])
+	case *hclsyntax.SplatExpr:
+		s.unordered[node.Source] = s.unordered[node]
+	case *hclsyntax.ParenthesesExpr:
+		s.unordered[node.Expression] = s.unordered[node]
 	}
 }
 
@@ -162,22 +180,36 @@ func (p *pass) followModule(m *module) {
 			}
 		}
 	}
+	for _, c := range m.calls {
+		if c.child == nil {
+			p.holdPassedOutside(c)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(m.outputs)) {
-		p.noteWholeObjects(name, m.outputs[name], s.follow(m.outputs[name]))
+		own := slices.DeleteFunc(slices.Clone(s.follow(m.outputs[name]).all()), func(d *declaration) bool { return d.module != m })
+		p.noteWholeObjects(name, m.outputs[name], own)
+	}
+}
+
+// holdPassedOutside keeps the objects that differ here, if code that cannot be seen is given them whole.
+func (p *pass) holdPassedOutside(c *call) {
+	for _, a := range c.arguments() {
+		for _, d := range p.followed[a.Expr].all() {
+			if !slices.Contains(metaArguments, a.Name) && len(d.twin.differences()) > 0 {
+				p.hold(d, c.argument(a.Name).at(), "module.%s is given it whole, and is not a local module. Give that only the attributes it needs",
+					c.Labels[0])
+			}
+		}
 	}
 }
 
 // noteWholeObjects warns the author of a module whose callers see the attributes change.
-func (p *pass) noteWholeObjects(output string, value expression, held *shape) {
+func (p *pass) noteWholeObjects(output string, value expression, held []*declaration) {
 	var differing []string
-	for _, d := range held.all() {
+	for _, d := range held {
 		// Callers may read the values, so they must be fetched.
 		d.read["values"] = true
-		for _, name := range slices.Concat(d.twin.Blocks, d.twin.Lacks, d.twin.renamed()) {
-			if d.twin.readsDifferently(name) {
-				differing = append(differing, name)
-			}
-		}
+		differing = append(differing, d.twin.differences()...)
 	}
 	if slices.Sort(differing); len(differing) > 0 {
 		p.note(value.at(), "output %s holds whole objects. Callers that are not migrated with it will see a difference in: %s",

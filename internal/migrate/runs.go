@@ -75,7 +75,7 @@ func (c *conversion) convertDestroy(destroy located) {
 	if guard := d.lifecycleArgument("prevent_destroy"); guard.isSet() {
 		teardown += "\nlifecycle {\nprevent_destroy = " + guard.text() + "\n}\n"
 	}
-	file.Delete(destroy.Range())
+	file.Delete(destroy.Range(), destroy.Range())
 	file.AddAfter(d.Range(), fmt.Sprintf("\nresource %q %q {\n%s}\n", teardownType, d.companion, teardown), 0)
 	// Whatever depends on the run is then destroyed before the workspace is emptied, as it was.
 	c.dependencies = append(c.dependencies, teardownType+"."+d.companion)

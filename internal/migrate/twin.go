@@ -83,7 +83,8 @@ func (t *twin) isObject(name string) bool {
 // readsDifferently reports whether a reference to an attribute needs more than the new address.
 func (t *twin) readsDifferently(name string) bool {
 	_, renamed := t.rename(name)
-	return renamed || t.isObject(name) || slices.Contains(t.Lacks, name) || t.From == runFrom && name == "apply"
+	return renamed || t.isObject(name) || slices.Contains(t.Lacks, name) || slices.Contains(t.Reordered, name) ||
+		t.From == runFrom && name == "apply"
 }
 
 func ourArguments(ctx context.Context) map[typeKey]map[string]argumentTraits {
@@ -140,19 +141,21 @@ func refusesBlank(ctx context.Context, attribute schema.Attribute) bool {
 	return false
 }
 
-// renamed returns the names of the top-level arguments and attributes that have a Rename.
-func (t *twin) renamed() (names []string) {
+// differences returns the attributes that are read differently here.
+func (t *twin) differences() []string {
+	names := slices.Concat(t.Blocks, t.Lacks, t.Reordered)
 	for _, r := range t.Renames {
-		if !strings.Contains(r.From, ".") {
-			names = append(names, r.From)
-		}
+		block, _, _ := strings.Cut(r.From, ".")
+		names = append(names, block)
 	}
-	return names
+	return slices.DeleteFunc(names, func(name string) bool { return !t.readsDifferently(name) })
 }
 
 // advice says what to do about an argument or attribute that cannot be rewritten, with no full stop at the end.
 func (t *twin) advice(name string) string {
 	switch r, _ := t.rename(name); {
+	case slices.Contains(t.Reordered, name):
+		return t.TypeName + " sorts that list, which could change what depends on its order. If nothing does, read it through toset()"
 	case r.To != "":
 		return t.TypeName + " has " + r.To + " in its place"
 	case r.Note != "":

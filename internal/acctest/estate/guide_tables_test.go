@@ -1,6 +1,7 @@
 package estate_test
 
 import (
+	"context"
 	"flag"
 	"os"
 	"regexp"
@@ -8,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/provider"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
 )
 
@@ -17,11 +21,11 @@ var update = flag.Bool("update", false, "write the tables of the guide to moving
 func TestGuideTablesMatchTheTakeovers(t *testing.T) {
 	t.Parallel()
 	const file = "../../../templates/guides/moving-from-tfe.md.tmpl"
-	counterparts, absorbed, renames := guideRows()
 	guide := acctest.ReadFile(t, file)
-	want := withRows(t, guide, "| `hashicorp/tfe` | Here |", counterparts)
-	want = withRows(t, want, "| Resource | Its arguments go to |", absorbed)
-	want = withRows(t, want, "| Resource | `hashicorp/tfe` | Here |", renames)
+	want := guide
+	for header, rows := range guideTables() {
+		want = withRows(t, want, header, rows)
+	}
 	if *update {
 		acctest.Must(t, os.WriteFile(file, []byte(want), 0o644))
 	} else if guide != want {
@@ -38,26 +42,97 @@ func withRows(t *testing.T, guide, header string, rows []string) string {
 	return guide[:match[2]] + strings.Join(rows, "") + guide[match[3]:]
 }
 
-func guideRows() (counterparts, absorbed, renames []string) {
-	byName := func(a, b tfkit.Takeover) int { return strings.Compare(a.TypeName, b.TypeName) }
-	for _, t := range slices.SortedFunc(slices.Values(takeovers), byName) {
-		from := code(t.Move.From)
-		if t.Move.From != "" {
-			counterparts = append(counterparts, row(from, code(t.TypeName)))
+// guideTables returns the rows of each table, by its header.
+func guideTables() map[string][]string {
+	var resources, lookups, absorbed, renames, defaults []string
+	byName := func(a, b tfkit.Counterpart) int {
+		return strings.Compare(typeLabel(a.Kind, a.From), typeLabel(b.Kind, b.From))
+	}
+	for _, c := range slices.SortedFunc(slices.Values(provider.Counterparts()), byName) {
+		from := typeLabel(c.Kind, c.From)
+		renames, defaults = append(renames, renameRows(c)...), append(defaults, defaultRows(from, c.Defaults)...)
+		if c.Kind != tfkit.KindResource {
+			lookups = append(lookups, row(from, typeLabel(c.Kind, c.TypeName)))
+			continue
 		}
-		for _, a := range t.Absorbs {
-			arguments := code(strings.Join(a.Arguments, "`, `")) + " of " + code(t.TypeName)
-			absorbed = append(absorbed, row(code(a.From), withNote(arguments, a.Note)))
-		}
-		for _, block := range t.Move.Blocks {
-			renames = append(renames, row(from, code(block+" { … }"), code(block+" = { … }")))
-		}
-		for _, r := range t.Move.Renames {
-			renames = append(renames, row(from, argument(r.From, r.FromValue), withNote(argument(r.To, r.ToValue), r.Note)))
+		resources = append(resources, row(from, code(c.TypeName)))
+		for _, a := range takeoverOf(c.TypeName).Absorbs {
+			absorbed = append(absorbed, row(code(a.From), withNote(codes(a.Arguments)+" of "+code(c.TypeName), a.Note)))
+			defaults = append(defaults, defaultRows(code(a.From), a.Defaults)...)
 		}
 	}
-	return counterparts, absorbed, renames
+	return map[string][]string{
+		"| `hashicorp/tfe` | Here |":                                              resources,
+		"| Data source or ephemeral resource | Here |":                            lookups,
+		"| Resource | Its arguments go to |":                                      absorbed,
+		"| Type | `hashicorp/tfe` | Here |":                                       renames,
+		"| Type | Unset argument | What keeps the behaviour of `hashicorp/tfe` |": defaults,
+	}
 }
+
+func renameRows(c tfkit.Counterpart) (rows []string) {
+	from := typeLabel(c.Kind, c.From)
+	for _, block := range c.Blocks {
+		switch {
+		case c.Kind != tfkit.KindResource:
+			rows = append(rows, row(from, code(block+"[0]"), code(block)))
+		case isListArgument(c.TypeName, block):
+			rows = append(rows, row(from, code(block+" { … }"), code(block+" = [{ … }]")))
+		default:
+			rows = append(rows, row(from, code(block+" { … }"), code(block+" = { … }")))
+		}
+	}
+	for _, r := range c.Renames {
+		here := argument(r.To, r.ToValue)
+		if r.To == "" && r.ReadAs != "" {
+			here = "Read " + code(r.ReadAs)
+		}
+		rows = append(rows, row(from, argument(r.From, r.FromValue), withNote(here, r.Note)))
+	}
+	if len(c.Reordered) > 0 {
+		rows = append(rows, row(from, codes(c.Reordered), "The same, but sorted"))
+	}
+	if len(c.Lacks) > 0 {
+		rows = append(rows, row(from, codes(c.Lacks), "Nothing"))
+	}
+	return rows
+}
+
+func isListArgument(typeName, name string) bool {
+	schemas, _ := acctest.Protocol().GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
+	return slices.ContainsFunc(schemas.ResourceSchemas[typeName].Block.Attributes, func(a *tfprotov6.SchemaAttribute) bool {
+		return a.Name == name && a.NestedType.Nesting == tfprotov6.SchemaObjectNestingModeList
+	})
+}
+
+func defaultRows(from string, defaults []tfkit.Default) (rows []string) {
+	var kept []string
+	for _, d := range defaults {
+		block, _, nested := strings.Cut(d.Argument, ".")
+		switch {
+		case d.Value == "null" || nested && slices.Contains(kept, block):
+		case d.Value == "":
+			kept = append(kept, d.Argument)
+		case len(d.Unless) > 0:
+			rows = append(rows, row(from, code(d.Argument), code(d.Value)+", unless it sets `"+strings.Join(d.Unless, "` or `")+"`"))
+		default:
+			rows = append(rows, row(from, code(d.Argument), code(d.Value)))
+		}
+	}
+	if len(kept) > 0 {
+		rows = append(rows, row(from, codes(kept), "`ignore_changes`, since it kept the server's value"))
+	}
+	return rows
+}
+
+func typeLabel(kind tfkit.Kind, name string) string {
+	if kind != tfkit.KindResource {
+		name = string(kind) + "." + name
+	}
+	return code(name)
+}
+
+func codes(names []string) string { return code(strings.Join(names, "`, `")) }
 
 func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 

@@ -34,6 +34,7 @@ func TestLookupsReadEveryPageAndMatchExactly(t *testing.T) {
 		cli.TryApply().OK()
 		acctest.Equal(t, "the counts", cli.Output("counts"), "[101,21,0]")
 		acctest.Equal(t, "the IDs", cli.Attribute("data.hcptf_workspaces.exact", "ids"), fmt.Sprintf(`{"web":%q}`, workspace))
+		acctest.Equal(t, "the full names", cli.Attribute("data.hcptf_workspaces.exact", "full_names"), `{"web":"sandbox/web"}`)
 		acctest.Equal(t, "the workspace", cli.ID("data.hcptf_workspace.web"), workspace)
 		acctest.Equal(t, "the pool", cli.ID("data.hcptf_agent_pool.web"), pool.ID)
 	}

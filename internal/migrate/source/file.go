@@ -160,7 +160,8 @@ func (f *File) Tokens(r hcl.Range) string {
 func (f *File) Comments(r hcl.Range, except ...hcl.Range) string {
 	var text strings.Builder
 	for _, token := range f.lex(r) {
-		if token.Type == hclsyntax.TokenComment && !slices.ContainsFunc(except, token.Range.Overlaps) {
+		holds := func(other hcl.Range) bool { return other.ContainsOffset(token.Range.Start.Byte) }
+		if token.Type == hclsyntax.TokenComment && !slices.ContainsFunc(except, holds) {
 			text.WriteString(strings.TrimSpace(strings.ReplaceAll(string(token.Bytes), "\r\n", "\n")) + "\n")
 		}
 	}

@@ -23,8 +23,16 @@ func (f *File) Rewrite(item hcl.Range, lines string, depth int) {
 }
 
 // Delete removes an argument or block, and its lines if nothing else is on them.
-func (f *File) Delete(item hcl.Range) {
+// Its comments stay, but for those in the parts that have been copied elsewhere.
+func (f *File) Delete(item hcl.Range, copied ...hcl.Range) {
 	start, end := f.lineStart(item.Start.Byte), f.lineEnd(item.End.Byte)
+	if comments := f.Comments(item, copied...); comments != "" {
+		if f.blank(item.End.Byte, end) {
+			comments = strings.TrimSuffix(comments, "\n")
+		}
+		f.Replace(item, comments)
+		return
+	}
 	if !f.blank(start, item.Start.Byte) {
 		f.Replace(item, "")
 		return

@@ -24,4 +24,9 @@ var Service = tfkit.Service{
 		},
 	},
 	Takeovers: []tfkit.Takeover{takeover},
+	Lookups: []tfkit.Counterpart{{
+		Kind: tfkit.KindData, From: "tfe_slug", TypeName: "hcptf_source", Lacks: []string{"id"},
+		Renames:  []tfkit.Rename{{From: "source_path", To: "source_dir", ReadAs: "source_dir"}},
+		Defaults: []tfkit.Default{{Argument: "follow_symlinks", Value: "true"}},
+	}},
 }

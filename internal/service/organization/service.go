@@ -38,6 +38,9 @@ var Service = tfkit.Service{
 	Takeovers: []tfkit.Takeover{takeover, defaultsTakeover},
 	Lookups: []tfkit.Counterpart{
 		tfkit.SameData("organization"), tfkit.SameData("current_user"),
-		{Kind: tfkit.KindData, From: "tfe_organizations", TypeName: "hcptf_organizations", Lacks: []string{"admin", "id"}},
+		{
+			Kind: tfkit.KindData, From: "tfe_organizations", TypeName: "hcptf_organizations", Lacks: []string{"admin", "id"},
+			Reordered: []string{"names"},
+		},
 	},
 }

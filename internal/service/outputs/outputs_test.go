@@ -61,6 +61,10 @@ func TestOnlyNamedSecretsReachState(t *testing.T) {
 	acctest.Equal(t, "values without state", cli.Attribute("data.hcptf_outputs.empty", "values.value"), "{}")
 	acctest.Equal(t, "reads of sensitive outputs", env.Count(http.MethodGet, "/state-version-outputs/"), 1)
 
+	cli.Write(fmt.Sprintf(config, workspace, `"*"`, empty)).TryApply().OK()
+	acctest.Equal(t, "every output", cli.Attribute("data.hcptf_outputs.test", "sensitive_values.value"),
+		`{"named":"wanted","other":"hunter2","plain":"open"}`)
+
 	cli.Write(fmt.Sprintf(config, workspace, `"missing"`, empty)).Plan().Fails(`Workspace "app" has no output named "missing"`)
 
 	// A token that may not read outputs must not be told that there are none.

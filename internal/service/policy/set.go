@@ -27,7 +27,7 @@ func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, re
 	if !ok {
 		return
 	}
-	w := setWrite{r.Client, plan, &resp.Diagnostics}
+	w := setWrite{client: r.Client, plan: plan, warnings: &resp.Diagnostics}
 	tfkit.CreateOrAdopt(ctx, r.Client, setKey, req, resp, tfkit.Creation[setModel]{
 		TypeName: setType, Label: plan.label(),
 		Make:  func() (setModel, error) { return w.create(ctx) },
@@ -56,7 +56,7 @@ func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, re
 	if !ok {
 		return
 	}
-	result, err := setWrite{r.Client, plan, &resp.Diagnostics}.update(ctx, prior)
+	result, err := setWrite{r.Client, plan, &resp.Diagnostics, takeSlug(ctx, req, resp)}.update(ctx, prior)
 	if tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 		return
 	}
@@ -81,9 +81,9 @@ var setTakeover = tfkit.Takeover{
 		Defaults: append(tfkit.KeptOnServer("description", "agent_enabled", "policy_update_patterns"),
 			tfkit.Default{Argument: "policy_ids", Value: "[]", Unless: []string{"vcs_repo", "slug"}}),
 		Renames: []tfkit.Rename{{
-			From: "slug",
-			Note: "Set `source_dir` to the `source_path` of the `tfe_slug`, and remove that data source. " +
-				"Add `follow_symlinks = true` if links leave the folder. The first apply uploads the folder once more.",
+			From: "slug", To: "source_dir",
+			Note: "Give it the folder, and set `follow_symlinks = true`. " +
+				"The first apply uploads only if `hashicorp/tfe` would have, which it does after a new checkout too.",
 		}},
 	},
 }
@@ -105,6 +105,7 @@ func finishSetMove(ctx context.Context, source tfkit.MovedState, resp *resource.
 	if !ok {
 		return
 	}
+	rememberSlug(ctx, source, resp)
 	for _, repo := range tfkit.MovedValue[[]tfkit.MovedState](source, "vcs_repo") {
 		m.VCSRepo = observedRepository(m.VCSRepo, &api.VCSRepo{
 			Identifier:              tfkit.MovedValue[string](repo, "identifier"),

@@ -27,6 +27,8 @@ type setWrite struct {
 	client   *api.Client
 	plan     setModel
 	warnings *diag.Diagnostics
+	// movedSlug is the checksum of what hashicorp/tfe uploaded, in the first update after a move.
+	movedSlug string
 }
 
 // create returns what there is of the set even after an error.
@@ -135,6 +137,11 @@ func (w setWrite) code(ctx context.Context, current, prior setModel) (setModel, 
 		if hash, _ := w.plan.code().Hash(ctx); hash == current.ContentHash.ValueString() { // The upload reports any error.
 			return current, nil
 		}
+	}
+	if tfkit.IsSet(current.VersionID) && isSlugOf(w.movedSlug, w.plan.SourceDir.ValueString()) {
+		hash, err := w.plan.code().Hash(ctx)
+		current.ContentHash = types.StringValue(hash)
+		return current, err
 	}
 	uploaded, err := runner.UploadPolicies(ctx, w.client, current.ID.ValueString(), w.plan.code())
 	if err != nil {

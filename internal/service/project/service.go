@@ -30,7 +30,7 @@ var Service = tfkit.Service{
 	},
 	Takeovers: []tfkit.Takeover{takeover},
 	Lookups: []tfkit.Counterpart{
-		tfkit.SameData("projects"),
+		tfkit.SameData("projects", "projects"),
 		{
 			Kind: tfkit.KindData, From: "tfe_project", TypeName: typeName,
 			Renames: []tfkit.Rename{

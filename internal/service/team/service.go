@@ -39,5 +39,5 @@ var Service = tfkit.Service{
 		teamTakeover, membershipTakeover,
 		byUsername.memberTakeover(), byUsername.membersTakeover(), byMembership.memberTakeover(), byMembership.membersTakeover(),
 	},
-	Lookups: []tfkit.Counterpart{tfkit.SameData("teams"), tfkit.SameData("organization_members")},
+	Lookups: []tfkit.Counterpart{tfkit.SameData("teams", "names"), tfkit.SameData("organization_members", "members", "members_waiting")},
 }

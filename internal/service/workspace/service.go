@@ -45,7 +45,8 @@ var Service = tfkit.Service{
 		},
 		{
 			Kind: tfkit.KindData, From: "tfe_workspace_ids", TypeName: "hcptf_workspaces", Lacks: []string{"exclude_tags", "id"},
-			Renames: []tfkit.Rename{{From: "tag_filters", Note: "Write its `include` as `tags`. There is nothing for its `exclude`."}},
+			Reordered: []string{"names"},
+			Renames:   []tfkit.Rename{{From: "tag_filters", Note: "Write its `include` as `tags`. There is nothing for its `exclude`."}},
 		},
 	},
 }
