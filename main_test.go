@@ -14,6 +14,7 @@ func TestCommands(t *testing.T) {
 		"help":                        {0, "Commands:"},
 		"collect --help":              {0, "-agent-pool"},
 		"export --help":               {0, "-overwrite"},
+		"migrate --help":              {0, "-write"},
 		"export":                      {2, "--dir"},
 		"sandbox --help":              {0, "-listen"},
 		"sandbox --listen 0.0.0.0:80": {1, "loopback"},

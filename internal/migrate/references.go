@@ -54,8 +54,11 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 		other, _ := d.twin.rename(name)
 		return other != rename || d.twin.isObject(name) != first.twin.isObject(name)
 	})
+	isWholeList := alike && slices.Contains(first.twin.Reordered, name) && len(steps) == 1
 	switch {
-	case alike && slices.Contains(first.twin.Reordered, name) && len(steps) == 1 && s.unordered[e.node]:
+	case isWholeList && s.unordered[e.node]:
+	case isWholeList && s.module.givesOutside(e):
+		s.note(e.at(), "%s sorts this list. Callers that depend on its order will see a difference", first.twin.TypeName)
 	case value.unsure || !alike:
 		s.holdReaders(value, name, e.at())
 	case first.twin.isObject(name):
@@ -67,6 +70,11 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 			s.hold(d, e.at(), "its %s is read here. %s", name, d.twin.advice(name))
 		}
 	}
+}
+
+// givesOutside reports whether e is an output that no module here can read.
+func (m *module) givesOutside(e expression) bool {
+	return len(m.callers) == 0 && slices.Contains(slices.Collect(maps.Values(m.outputs)), e)
 }
 
 // holdReaders gives up on an attribute that is read in a way that cannot be rewritten.

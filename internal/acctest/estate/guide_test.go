@@ -52,6 +52,14 @@ func TestGuideAdoptsAWorkspace(t *testing.T) {
 	acctest.Equal(t, "the ID", cli.ID("hcptf_workspace.app"), id)
 }
 
+func TestGuideShowsWhatMigrateWrites(t *testing.T) {
+	cli := acctest.NewSandbox(t).CLI()
+	cli.WriteFile("main.tf", snippet(t, "moving-from-tfe", "before.tf"))
+	runMigrate(t, cli)
+	acctest.Equal(t, "the configuration", cli.ReadFile("main.tf"), snippet(t, "moving-from-tfe", "after.tf"))
+	acctest.Equal(t, "the moves", cli.ReadFile("moved_from_tfe.tf"), snippet(t, "moving-from-tfe", "moved_from_tfe.tf"))
+}
+
 func TestGuideMovesThereAndBackWithTheRealProvider(t *testing.T) {
 	env := acctest.NewSandbox(t)
 	env.Organization = "acme"
@@ -59,13 +67,17 @@ func TestGuideMovesThereAndBackWithTheRealProvider(t *testing.T) {
 	cli := realProviderCLI(env)
 	// The guide names no registry host, and each CLI would assume its own.
 	versions := strings.ReplaceAll(snippet(t, "moving-from-tfe", "versions.tf"), `source = "`, `source = "registry.terraform.io/`)
-	apply := func(file string) acctest.Result {
-		return cli.Write(versions + snippet(t, "moving-from-tfe", file)).TryApply().OK()
+	apply := func(files ...string) acctest.Result {
+		config := versions
+		for _, file := range files {
+			config += snippet(t, "moving-from-tfe", file)
+		}
+		return cli.Write(config).TryApply().OK()
 	}
 	apply("before.tf")
 	id := cli.ID("tfe_workspace.app")
 	env.ExpectNoWrites(func() {
-		apply("after.tf").Planned(map[string]string{"hcptf_workspace.app": "move", "tfe_workspace_settings.app": "remove"})
+		apply("after.tf", "moved_from_tfe.tf").Planned(map[string]string{"hcptf_workspace.app": "update", "tfe_workspace_settings.app": "remove"})
 		cli.ExpectEmptyPlan()
 	})
 	apply("back.tf")
