@@ -37,7 +37,7 @@ func passedWithin(l *limiter, window time.Duration, callers map[string]int) map[
 					if err != nil {
 						return
 					}
-					l.observe(req, replyWithRemaining(29))
+					l.observe(req, replyWithRemaining(29)) //nolint:bodyclose // It has no body.
 					ended(true)
 					counter.Add(1)
 				}
@@ -82,7 +82,7 @@ func arrivals(t *testing.T, earlier, count int, delay func(n int64) time.Duratio
 				remaining := max(30-len(arrived), 0)
 				mu.Unlock()
 				time.Sleep(50 * time.Millisecond)
-				l.observe(req, replyWithRemaining(remaining))
+				l.observe(req, replyWithRemaining(remaining)) //nolint:bodyclose // It has no body.
 				ended(true)
 			}
 		})
