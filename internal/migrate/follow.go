@@ -15,7 +15,8 @@ type scope struct {
 	*pass
 	module *module
 	// names holds what for expressions, dynamic blocks, each and self stand for.
-	names map[string]*shape
+	names  map[string]*shape
+	inTest bool
 }
 
 func (p *pass) scopeOf(m *module) scope { return scope{pass: p, module: m} }

@@ -63,6 +63,8 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 		s.holdReaders(value, name, e.at())
 	case first.twin.isObject(name):
 		s.rewriteListOfOne(e, value, steps)
+	case renamed && rename.To == "" && s.isAlwaysGiven(value, name):
+		// The argument has the same value, and is known before the apply.
 	case renamed && rename.ReadAs != "":
 		e.file.Replace(steps[0].SourceRange(), "."+rename.ReadAs)
 	case name != countAttribute || !s.readThroughLookup(e, first):
@@ -70,6 +72,18 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 			s.hold(d, e.at(), "its %s is read here. %s", name, d.twin.advice(name))
 		}
 	}
+}
+
+// isAlwaysGiven reports whether an argument that keeps its name is never null. A test knows its own inputs.
+func (s scope) isAlwaysGiven(value *shape, name string) bool {
+	return !slices.ContainsFunc(value.objects, func(d *declaration) bool {
+		if d.fold != nil {
+			d = d.fold.owner
+		}
+		_, exists := d.twin.arguments[name]
+		given, isConditional := d.setting(name), slices.ContainsFunc(d.folds, func(f *fold) bool { return f.condition != nil })
+		return !exists || !given.isSet() || isConditional || !d.module.isNeverNull(given) && (!s.inTest || d.module.canBe(given, "null"))
+	})
 }
 
 // givesOutside reports whether e is an output that no module here can read.

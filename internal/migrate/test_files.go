@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/migrate/source"
 )
 
@@ -82,15 +84,36 @@ func (p *pass) followTest(t *testFile) {
 	p.rewriteOverrides(topLevel(t.file), t.module)
 	for _, run := range t.runs {
 		s := p.scopeOf(run.module).with("output", p.outputsShape(run.module))
+		s.inTest = true
 		s.rewriteDependencies(run.argument("expect_failures"))
 		for _, assertion := range run.blocks("assert") {
 			s.followBlock(assertion)
+			p.reportNullChecks(assertion.argument("condition"), run.module)
 		}
 		for _, options := range run.blocks("plan_options") {
 			s.rewriteDependencies(options.argument("target"))
 			s.rewriteDependencies(options.argument("replace"))
 		}
 		p.rewriteOverrides(run.located, run.module)
+	}
+}
+
+// reportNullChecks reports each assertion that an argument is null, if this provider fills it in.
+func (p *pass) reportNullChecks(condition expression, m *module) {
+	comparison, ok := condition.bare().(*hclsyntax.BinaryOpExpr)
+	if !ok {
+		return
+	}
+	left, right := condition.part(comparison.LHS), condition.part(comparison.RHS)
+	p.reportNullChecks(left, m)
+	p.reportNullChecks(right, m)
+	if comparison.Op != hclsyntax.OpEqual || !right.is("null") {
+		return
+	}
+	d, steps := m.declared(namesOf(left))
+	if name := stepName(namesOf(left), steps); d != nil && d.leaves() && d.twin.arguments[name].isFilledIn {
+		p.report(left.at(), "%s fills in an unset %s, so it is never null. Assert on the module's input, or on the default",
+			d.twin.TypeName, name)
 	}
 }
 

@@ -34,6 +34,8 @@ type argumentTraits struct {
 	isList bool
 	// refusesBlank is true for an optional string that must not be "", which hashicorp/tfe takes for unset.
 	refusesBlank bool
+	// isFilledIn is true if an unset argument reads as its default, or as the server's value.
+	isFilledIn bool
 }
 
 type typeKey struct {
@@ -118,7 +120,9 @@ func traitsOf[A schema.Attribute](ctx context.Context, attributes map[string]A) 
 	for name, attribute := range attributes {
 		if attribute.IsRequired() || attribute.IsOptional() {
 			_, isList := attribute.GetType().(types.ListType)
-			traits[name] = argumentTraits{isList: isList, refusesBlank: attribute.IsOptional() && refusesBlank(ctx, attribute)}
+			traits[name] = argumentTraits{
+				isList: isList, isFilledIn: attribute.IsComputed(), refusesBlank: attribute.IsOptional() && refusesBlank(ctx, attribute),
+			}
 		}
 	}
 	return traits
