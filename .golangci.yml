@@ -115,11 +115,11 @@ linters:
           deny:
             - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/domain
               desc: notification imports only team, whose members are its recipients
-        export:
-          files: ["**/internal/export/**", "!$test"]
+        commands:
+          files: ["**/internal/export/**", "**/internal/migrate/**", "!$test"]
           deny:
             - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/service
-              desc: the export reaches resources through the protocol, so that it cannot drift from what a CLI sees
+              desc: the commands learn of resources through the provider, so that they cannot drift from what a CLI sees
             - pkg: github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox
               desc: imports go down the layout
         services:

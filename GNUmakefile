@@ -11,7 +11,7 @@ export CHECKPOINT_DISABLE = 1
 # Cached findings name files by their path, so a cache shared with a deleted checkout gives false ones.
 export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache
 
-.PHONY: build install test testacc histories lint docs docs-check demo bench cross-build release-check
+.PHONY: build install test testacc histories lint docs docs-check demo bench cross-build cross-check release-check
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o '$(PROVIDER)' .
@@ -56,6 +56,13 @@ bench: build
 
 cross-build:
 	goreleaser=$$(tools/pinned.sh goreleaser) && "$$goreleaser" build --snapshot --clean --parallelism 1
+
+# The release's build for this platform, and a quick compile for each other system: a third of the work of cross-build.
+cross-check:
+	goreleaser=$$(tools/pinned.sh goreleaser) && "$$goreleaser" build --snapshot --clean --single-target
+	for target in darwin/arm64 freebsd/amd64 windows/amd64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false' -o /dev/null . || exit; \
+	done
 
 release-check:
 	tools/release-check.sh

@@ -172,7 +172,7 @@ func (s scope) rewriteTriggers(list expression) {
 			for _, f := range d.folds {
 				s.hold(f.settings, item.at(), reason, d.newAddress())
 			}
-			if d.has(consumersArgument) {
+			if d.has(consumersArgument) || d.has(slugArgument) || d.grantsPool {
 				s.hold(d, item.at(), reason, d.newAddress())
 			}
 		}
