@@ -296,7 +296,8 @@ func TestPollIsOneRequest(t *testing.T) {
 
 func TestHundredWaitsLeaveRoomForOtherWork(t *testing.T) {
 	const runs, reads = 100, 50
-	env := acctest.NewSandbox(t, func(o *sandbox.Options) { o.Rate = 300 })
+	// At a higher rate, a busy machine and not the limiter would decide what goes first.
+	env := acctest.NewSandbox(t, func(o *sandbox.Options) { o.Rate = 150 })
 	hold, release := sandbox.HoldAt("planning")
 	env.Sandbox.ScriptAllRuns(sandbox.RunScript{Hold: hold})
 	f, client := fixture{env, env.RunnableWorkspace("app")}, env.Client()

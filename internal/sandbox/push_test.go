@@ -124,8 +124,10 @@ func TestPushesFollowBranchesAndTags(t *testing.T) {
 
 	c.commit("fix", "main.tf")
 	c.git("tag", "nightly")
-	c.git("switch", "--create", "next")
+	// The sandbox may look at any moment, so the branch begins at its own commit.
+	c.git("switch", "--detach")
 	sha := c.commit("feature", "main.tf")
+	c.git("switch", "--create", "next")
 	c.git("tag", "--annotate", "--message", "Release", "v1")
 	f.NoticePushes()
 	c.git("tag", "v2") // Its commit has had a run.
