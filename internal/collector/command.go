@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/cmdline"
 )
 
 const usage = `Usage: terraform-provider-hcptf collect --agent-pool NAME... [flags]
@@ -72,7 +73,6 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 		return nil
 	}
 	flags := flag.NewFlagSet("collect", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.Func("agent-pool", "`name` or ID of a pool; for several, repeat the flag or separate them by commas or spaces", addPools)
 	flags.Func("workspace", "count only this `workspace`: an ID, or a name with an optional * at either end; repeat it for more "+
 		"(default all)", func(target string) error {
@@ -94,17 +94,8 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 		return nil
 	})
 
-	// Parsing stops at each bare word, which is a further pool.
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		if len(opts.pools) == 0 || addPools(flags.Arg(0)) != nil {
-			return opts, fmt.Errorf("unexpected argument %q", flags.Arg(0))
-		}
-	}
-	switch {
-	case errors.Is(err, flag.ErrHelp):
-		_, _ = io.WriteString(help, usage)
-		flags.SetOutput(help)
-		flags.PrintDefaults()
+	isPool := func(word string) bool { return len(opts.pools) > 0 && addPools(word) == nil }
+	switch err = cmdline.Parse(flags, args, isPool, usage, help); {
 	case err != nil:
 	case len(opts.pools) == 0:
 		err = errors.New("name at least one pool with --agent-pool")

@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/cmdline"
 )
 
 const usage = `Usage: terraform-provider-hcptf export --dir DIR [flags]
@@ -81,7 +82,6 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 		return nil
 	}
 	flags := flag.NewFlagSet("export", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.StringVar(&opts.dir, "dir", "", "`directory` to write to; it is made if need be")
 	flags.BoolVar(&opts.overwrite, "overwrite", false, "replace the files of an earlier export there, and keep its labels")
 	flags.Func("project", "only the project of this `name` or ID, with what is in it; repeat it for more", func(name string) error {
@@ -100,17 +100,8 @@ func parseOptions(args []string, help io.Writer) (opts options, err error) {
 	flags.Func("type", "only this resource `type`, with or without hcptf_; for several, repeat the flag or separate them by "+
 		"commas or spaces. \""+usualTypes+"\" stands for those that are exported without the flag", addTypes)
 
-	// Parsing stops at each bare word, which is a further type.
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		if len(types) == 0 || addTypes(flags.Arg(0)) != nil {
-			return opts, fmt.Errorf("unexpected argument %q", flags.Arg(0))
-		}
-	}
-	switch {
-	case errors.Is(err, flag.ErrHelp):
-		_, _ = io.WriteString(help, usage)
-		flags.SetOutput(help)
-		flags.PrintDefaults()
+	isType := func(word string) bool { return len(types) > 0 && addTypes(word) == nil }
+	switch err = cmdline.Parse(flags, args, isType, usage, help); {
 	case err != nil:
 	case opts.dir == "":
 		err = errors.New("name the directory to write to with --dir")

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/cmdline"
 )
 
 const usage = `Usage: terraform-provider-hcptf migrate [--write] [DIR...]
@@ -74,15 +76,10 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 func parseArguments(args []string, stderr io.Writer) (dirs []string, toWrite bool, err error) {
 	flags := flag.NewFlagSet("migrate", flag.ContinueOnError)
 	flags.BoolVar(&toWrite, "write", false, "change the files, in place of printing a diff")
-	flags.SetOutput(io.Discard)
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		dirs = append(dirs, flags.Arg(0))
-	}
-	if errors.Is(err, flag.ErrHelp) {
-		_, _ = fmt.Fprint(stderr, usage)
-		flags.SetOutput(stderr)
-		flags.PrintDefaults()
-	}
+	err = cmdline.Parse(flags, args, func(dir string) bool {
+		dirs = append(dirs, dir)
+		return true
+	}, usage, stderr)
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}

@@ -61,10 +61,10 @@ func TestUntouchedLinesOfAnUnformattedFileStay(t *testing.T) {
 
 func TestLocalModulesOutsideTheFolderAreFollowed(t *testing.T) {
 	t.Parallel()
-	dir := files{"live/main.tf": `module "a" { source = "../shared" }`, "shared/main.tf": key, "other/main.tf": key}.write(t)
+	dir := files{"live/main.tf": `module "a" { source = "../common" }`, "common/main.tf": key, "other/main.tf": key}.write(t)
 	run(t, filepath.Join(dir, "live"), "--write")
 	after := read(t, dir)
-	expectContains(t, after["shared/main.tf"], "hcptf_ssh_key")
+	expectContains(t, after["common/main.tf"], "hcptf_ssh_key")
 	expectSame(t, "the module that nothing calls", after["other/main.tf"], key)
 }
 

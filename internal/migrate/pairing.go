@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // instance is one instance of a declaration. key is blank, a literal, each.key, count.index or other text.
@@ -105,7 +104,7 @@ func (f *fold) pair(key string) (fault string) {
 		}
 		return ""
 	case repeats == "" || repeats == "count" && switchOf(keys) != nil:
-		if _, diags := parseLiteral(key); key == "" || !diags.HasErrors() {
+		if key == "" || isLiteral(key) {
 			f.pairOne(key)
 			return ""
 		}
@@ -113,12 +112,13 @@ func (f *fold) pair(key string) (fault string) {
 	return "its instances cannot be matched with those of " + f.owner.address()
 }
 
-func parseLiteral(text string) (cty.Value, hcl.Diagnostics) {
+func isLiteral(text string) bool {
 	node, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
 	if diags.HasErrors() {
-		return cty.NilVal, diags
+		return false
 	}
-	return node.Value(nil)
+	_, diags = node.Value(nil)
+	return !diags.HasErrors()
 }
 
 // pairKeys pairs two resources that have for_each.
