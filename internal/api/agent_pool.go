@@ -61,7 +61,7 @@ type AgentPools struct{ client *Client }
 // AgentPools returns those calls.
 func (c *Client) AgentPools() AgentPools { return AgentPools{c} }
 
-func (ns AgentPools) in(organization string) collection[AgentPool] {
+func agentPoolsIn(ns AgentPools, organization string) collection[AgentPool] {
 	return collection[AgentPool]{
 		client: ns.client, kind: "agent-pools", plural: "pools", parent: InOrganization(organization),
 		get: ns.Get, remove: ns.client.tfe.AgentPools.Delete,
@@ -79,12 +79,12 @@ func (ns AgentPools) Get(ctx context.Context, id string) (AgentPool, error) {
 // Refresh reads a managed pool. The error is a *GoneError if it is deleted.
 func (ns AgentPools) Refresh(ctx context.Context, organization, id string) (AgentPool, error) {
 	// Every workspace that was granted access asks for its pool too.
-	return readOnceIfBulk(ctx, ns.client, "pool "+id, func() (AgentPool, error) { return ns.in(organization).refresh(ctx, id) })
+	return readOnceIfBulk(ctx, ns.client, "pool "+id, func() (AgentPool, error) { return agentPoolsIn(ns, organization).refresh(ctx, id) })
 }
 
 // List streams the pools of an organization.
 func (ns AgentPools) List(ctx context.Context, organization string) iter.Seq2[AgentPool, error] {
-	return ns.in(organization).list(ctx)
+	return agentPoolsIn(ns, organization).list(ctx)
 }
 
 // ByName finds the pool of exactly that name.
@@ -135,7 +135,7 @@ func (ns AgentPools) Update(ctx context.Context, id string, change AgentPoolChan
 
 // Delete deletes a pool. The server refuses while a workspace uses it.
 func (ns AgentPools) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return agentPoolsIn(ns, organization).delete(ctx, id)
 }
 
 const grantAttempts = 5

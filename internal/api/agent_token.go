@@ -24,10 +24,10 @@ func (ns AgentTokens) Get(ctx context.Context, id string) (*AgentToken, error) {
 
 // List streams the tokens of a pool.
 func (ns AgentTokens) List(ctx context.Context, poolID string) iter.Seq2[*AgentToken, error] {
-	return ns.in(poolID).list(ctx)
+	return agentTokensIn(ns, poolID).list(ctx)
 }
 
-func (ns AgentTokens) in(poolID string) collection[*AgentToken] {
+func agentTokensIn(ns AgentTokens, poolID string) collection[*AgentToken] {
 	calls := ns.client.tfe.AgentTokens
 	return collection[*AgentToken]{
 		client: ns.client, kind: "authentication-tokens", plural: "tokens", parent: InAgentPool(poolID), needsOwnPermission: true,
@@ -44,7 +44,7 @@ func (ns AgentTokens) in(poolID string) collection[*AgentToken] {
 
 // Refresh reads a managed token. The error is a *GoneError if it is revoked.
 func (ns AgentTokens) Refresh(ctx context.Context, poolID, id string) (*AgentToken, error) {
-	return ns.in(poolID).refresh(ctx, id)
+	return agentTokensIn(ns, poolID).refresh(ctx, id)
 }
 
 // WithDescription reads afresh a pool's tokens of one description.
@@ -76,5 +76,5 @@ func (ns AgentTokens) Create(ctx context.Context, poolID, description string) (*
 
 // Revoke deletes a token.
 func (ns AgentTokens) Revoke(ctx context.Context, poolID, id string) error {
-	return ns.in(poolID).delete(ctx, id)
+	return agentTokensIn(ns, poolID).delete(ctx, id)
 }

@@ -8,6 +8,9 @@ import (
 
 // collection describes the objects of one type under one parent. From that it lists, refreshes and
 // deletes them, with shared reads, and tells a deleted object from a hidden one.
+//
+// Build one in a function, not in a namespace's method. The compiler generates the code of each collection
+// that a method's signature names again in every package that imports this one, at seconds apiece.
 type collection[T any] struct {
 	client *Client
 	// kind is the API's name for the type, and plural what a person calls its objects.

@@ -40,22 +40,22 @@ func (ns Variables) OfListed(ctx context.Context, w Workspace) ([]Variable, erro
 
 // List streams the notification configurations of a workspace, a project or a team.
 func (ns Notifications) List(ctx context.Context, owner Reference) iter.Seq2[Notification, error] {
-	return ns.in(owner).list(ctx)
+	return notificationsIn(ns, owner).list(ctx)
 }
 
 // List streams an organization's VCS connections.
 func (ns OAuthClients) List(ctx context.Context, organization string) iter.Seq2[OAuthClient, error] {
-	return ns.in(organization).list(ctx)
+	return oauthClientsIn(ns, organization).list(ctx)
 }
 
 // List streams an organization's policies.
 func (ns Policies) List(ctx context.Context, organization string) iter.Seq2[Policy, error] {
-	return ns.in(organization).list(ctx)
+	return policiesIn(ns, organization).list(ctx)
 }
 
 // List streams the parameters of a policy set.
 func (ns PolicySetParameters) List(ctx context.Context, setID string) iter.Seq2[PolicySetParameter, error] {
-	return ns.in(setID).list(ctx)
+	return parametersIn(ns, setID).list(ctx)
 }
 
 // List streams an organization's modules or providers.
@@ -65,27 +65,27 @@ func (cat catalog[A, T]) List(ctx context.Context, organization string) iter.Seq
 
 // List streams an organization's GPG keys.
 func (ns GPGKeys) List(ctx context.Context, organization string) iter.Seq2[GPGKey, error] {
-	return ns.around(organization, "").list(ctx)
+	return gpgKeysAround(ns, organization, "").list(ctx)
 }
 
 // List streams an organization's run tasks.
 func (ns RunTasks) List(ctx context.Context, organization string) iter.Seq2[RunTask, error] {
-	return ns.in(organization).list(ctx)
+	return runTasksIn(ns, organization).list(ctx)
 }
 
 // List streams an organization's SSH keys.
 func (ns SSHKeys) List(ctx context.Context, organization string) iter.Seq2[SSHKey, error] {
-	return ns.in(organization).list(ctx)
+	return sshKeysIn(ns, organization).list(ctx)
 }
 
 // OfTeams streams the tokens of all of an organization's teams.
 func (ns APITokens) OfTeams(ctx context.Context, organization string) iter.Seq2[APIToken, error] {
-	return ns.ofTeams(organization, "").list(ctx)
+	return teamTokensIn(ns, organization, "").list(ctx)
 }
 
 // List streams the run tasks that are attached to a workspace.
 func (ns WorkspaceTasks) List(ctx context.Context, workspaceID string) iter.Seq2[WorkspaceTask, error] {
-	return ns.in(workspaceID).list(ctx)
+	return workspaceTasksIn(ns, workspaceID).list(ctx)
 }
 
 // ByWorkspace returns the IDs of one task's attachments by the IDs of their workspaces, in one request.

@@ -62,7 +62,7 @@ func (ns Members) search(organization, text string) pageReader[Member] {
 		newMember)
 }
 
-func (ns Members) in(organization string) collection[Member] {
+func membersIn(ns Members, organization string) collection[Member] {
 	return collection[Member]{
 		client: ns.client, kind: "organization-memberships", plural: "members", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.OrganizationMemberships.Delete, page: ns.search(organization, ""),
@@ -72,17 +72,17 @@ func (ns Members) in(organization string) collection[Member] {
 
 // List streams the members of an organization, invited ones included.
 func (ns Members) List(ctx context.Context, organization string) iter.Seq2[Member, error] {
-	return ns.in(organization).list(ctx)
+	return membersIn(ns, organization).list(ctx)
 }
 
 // Refresh reads a managed membership. organization may be blank. The error is a *GoneError if it has ended.
 func (ns Members) Refresh(ctx context.Context, organization, id string) (Member, error) {
-	return ns.in(organization).refresh(ctx, id)
+	return membersIn(ns, organization).refresh(ctx, id)
 }
 
 // ByID finds a membership, which need not be in that organization. Many lookups share the pages of its list.
 func (ns Members) ByID(ctx context.Context, organization, id string) (Member, error) {
-	if member, ok := ns.listed(ctx, ns.in(organization), id); ok {
+	if member, ok := ns.listed(ctx, membersIn(ns, organization), id); ok {
 		return member, nil
 	}
 	return ns.Get(ctx, id)
@@ -108,7 +108,7 @@ func (ns Members) listed(ctx context.Context, list collection[Member], key strin
 }
 
 func (ns Members) lookUp(ctx context.Context, organization, fieldName, text string, field func(Member) string) (Member, error) {
-	indexed := ns.in(organization)
+	indexed := membersIn(ns, organization)
 	indexed.plural, indexed.idOf = "members by "+fieldName, func(m Member) string { return strings.ToLower(field(m)) }
 	if member, ok := ns.listed(ctx, indexed, strings.ToLower(text)); ok {
 		return member, nil
@@ -137,5 +137,5 @@ func (ns Members) Invite(ctx context.Context, organization, email string) (Membe
 
 // Delete takes someone out of the organization and all its teams, or withdraws their invitation.
 func (ns Members) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return membersIn(ns, organization).delete(ctx, id)
 }

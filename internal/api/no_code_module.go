@@ -96,15 +96,16 @@ func (ns NoCodeModules) OfModule(ctx context.Context, address RegistryAddress) (
 // Refresh reads a managed no-code module, of which only the ID need be known. The error is a *GoneError if it is deleted.
 func (ns NoCodeModules) Refresh(ctx context.Context, known NoCodeModule) (NoCodeModule, error) {
 	if ns.client.config.BulkRefresh && known.Organization != "" && len(known.Variables) == 0 {
-		if listed, ok := ns.withoutVariables(known.Organization).fromSharedList(ctx, known.ID); ok {
+		if listed, ok := noCodeModulesWithoutVariables(ns, known.Organization).fromSharedList(ctx, known.ID); ok {
 			return listed, nil
 		}
 	}
 	return ns.getOrGone(ctx, known)
 }
 
-// withoutVariables lists what comes with the list of registry modules. That lacks the variables, so it serves only where there are none.
-func (ns NoCodeModules) withoutVariables(organization string) collection[NoCodeModule] {
+// noCodeModulesWithoutVariables lists what comes with the list of registry modules.
+// That lacks the variables, so it serves only where there are none.
+func noCodeModulesWithoutVariables(ns NoCodeModules, organization string) collection[NoCodeModule] {
 	path, query := route("organizations", organization, moduleKind), url.Values{"include": {noCodeKind}}
 	return collection[NoCodeModule]{
 		client: ns.client, plural: "no-code modules", parent: InOrganization(organization),

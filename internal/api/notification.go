@@ -49,7 +49,7 @@ type Notifications struct{ client *Client }
 // Notifications returns those calls.
 func (c *Client) Notifications() Notifications { return Notifications{c} }
 
-func (ns Notifications) in(owner Reference) collection[Notification] {
+func notificationsIn(ns Notifications, owner Reference) collection[Notification] {
 	return collection[Notification]{
 		client: ns.client, kind: notificationKind, plural: "notifications",
 		parent: Parent{owner.Type, owner.ID}, needsOwnPermission: true,
@@ -67,7 +67,7 @@ func (ns Notifications) Get(ctx context.Context, id string) (Notification, error
 
 // Refresh reads a managed configuration. The error is a *GoneError if it is deleted.
 func (ns Notifications) Refresh(ctx context.Context, owner Reference, id string) (Notification, error) {
-	return ns.in(owner).refresh(ctx, id)
+	return notificationsIn(ns, owner).refresh(ctx, id)
 }
 
 func (ns Notifications) write(ctx context.Context, method, path string, change NotificationChange) (Notification, error) {
@@ -85,12 +85,14 @@ func (ns Notifications) write(ctx context.Context, method, path string, change N
 
 // Named reads afresh an owner's configurations of one name and type.
 func (ns Notifications) Named(ctx context.Context, owner Reference, name, destinationType string) ([]Notification, error) {
-	return ns.in(owner).matching(ctx, func(n Notification) bool { return n.Name == name && n.DestinationType == destinationType })
+	return notificationsIn(ns, owner).matching(ctx, func(n Notification) bool {
+		return n.Name == name && n.DestinationType == destinationType
+	})
 }
 
 // ByName finds the one configuration of that name, whatever its type.
 func (ns Notifications) ByName(ctx context.Context, owner Reference, name string) (Notification, error) {
-	found, err := ns.in(owner).matching(ctx, func(n Notification) bool { return n.Name == name })
+	found, err := notificationsIn(ns, owner).matching(ctx, func(n Notification) bool { return n.Name == name })
 	switch {
 	case err != nil:
 		return Notification{}, err
@@ -126,5 +128,5 @@ func (ns Notifications) Update(ctx context.Context, id string, change Notificati
 
 // Delete deletes a configuration.
 func (ns Notifications) Delete(ctx context.Context, owner Reference, id string) error {
-	return ns.in(owner).delete(ctx, id)
+	return notificationsIn(ns, owner).delete(ctx, id)
 }

@@ -87,7 +87,7 @@ type OAuthClients struct{ client *Client }
 // OAuthClients returns those calls.
 func (c *Client) OAuthClients() OAuthClients { return OAuthClients{c} }
 
-func (ns OAuthClients) in(organization string) collection[OAuthClient] {
+func oauthClientsIn(ns OAuthClients, organization string) collection[OAuthClient] {
 	return collection[OAuthClient]{
 		client: ns.client, kind: "oauth-clients", plural: "VCS connections", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.OAuthClients.Delete,
@@ -105,12 +105,14 @@ func (ns OAuthClients) Get(ctx context.Context, id string) (OAuthClient, error) 
 // Refresh reads a managed connection. The error is a *GoneError if it is deleted.
 func (ns OAuthClients) Refresh(ctx context.Context, organization, id string) (OAuthClient, error) {
 	// Each of its projects asks for it too.
-	return readOnceIfBulk(ctx, ns.client, "connection "+id, func() (OAuthClient, error) { return ns.in(organization).refresh(ctx, id) })
+	return readOnceIfBulk(ctx, ns.client, "connection "+id, func() (OAuthClient, error) {
+		return oauthClientsIn(ns, organization).refresh(ctx, id)
+	})
 }
 
 // Find returns the one connection of that name and service provider, either of which may be blank to match any.
 func (ns OAuthClients) Find(ctx context.Context, organization, name, serviceProvider string) (OAuthClient, error) {
-	list := func() ([]OAuthClient, error) { return Collect(ns.in(organization).list(ctx)) }
+	list := func() ([]OAuthClient, error) { return Collect(oauthClientsIn(ns, organization).list(ctx)) }
 	differs := func(o OAuthClient) bool {
 		return name != "" && o.Name != name || serviceProvider != "" && o.ServiceProvider != serviceProvider
 	}
@@ -143,7 +145,7 @@ func describeOAuthClients(clients []OAuthClient) string {
 
 // Alike lists afresh the connections of that kind and name.
 func (ns OAuthClients) Alike(ctx context.Context, organization string, kind OAuthClientKind, name string) ([]OAuthClient, error) {
-	return ns.in(organization).matching(ctx, func(o OAuthClient) bool {
+	return oauthClientsIn(ns, organization).matching(ctx, func(o OAuthClient) bool {
 		return o.Name == name && o.ServiceProvider == kind.ServiceProvider && SameBaseURL(o.HTTPURL, kind.HTTPURL) &&
 			SameBaseURL(o.APIURL, kind.APIURL)
 	})
@@ -164,5 +166,5 @@ func (ns OAuthClients) Dependents(ctx context.Context, organization, id string) 
 
 // Delete deletes a connection, which disconnects whatever uses it.
 func (ns OAuthClients) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return oauthClientsIn(ns, organization).delete(ctx, id)
 }

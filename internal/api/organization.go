@@ -62,7 +62,7 @@ type Organizations struct{ client *Client }
 // Organizations returns those calls.
 func (c *Client) Organizations() Organizations { return Organizations{c} }
 
-func (ns Organizations) all() collection[Organization] {
+func allOrganizations(ns Organizations) collection[Organization] {
 	return collection[Organization]{
 		client: ns.client, kind: "organizations", plural: "organizations", parent: InAccount(),
 		get: ns.Get, remove: ns.client.tfe.Organizations.Delete,
@@ -79,7 +79,7 @@ func (ns Organizations) Get(ctx context.Context, name string) (Organization, err
 
 // List streams the organizations that the token can see.
 func (ns Organizations) List(ctx context.Context) iter.Seq2[Organization, error] {
-	return ns.all().list(ctx)
+	return allOrganizations(ns).list(ctx)
 }
 
 func (ns Organizations) byExternalID(ctx context.Context, id string) (Organization, error) {
@@ -172,6 +172,6 @@ func (ns Organizations) Workspaces(ctx context.Context, name string) ([]Workspac
 
 // Delete deletes an organization with all that is in it.
 func (ns Organizations) Delete(ctx context.Context, seen OrganizationSighting) error {
-	err := cause(ns.all().remove(ctx, seen.Name))
+	err := cause(allOrganizations(ns).remove(ctx, seen.Name))
 	return explainOwnersOnly(ns.client.confirmDelete(err, InOrganization(seen.Name), func() error { return errorOf(ns.Refresh(ctx, seen)) }))
 }

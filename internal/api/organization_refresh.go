@@ -56,7 +56,7 @@ func (ns Organizations) follow(ctx context.Context, seen OrganizationSighting) (
 // Recent reads an organization, from shared list pages where that is cheaper.
 func (ns Organizations) Recent(ctx context.Context, name string) (Organization, error) {
 	if ns.client.config.BulkRefresh {
-		if o, ok := ns.all().fromSharedList(ctx, name); ok {
+		if o, ok := allOrganizations(ns).fromSharedList(ctx, name); ok {
 			return o, nil
 		}
 	}

@@ -68,7 +68,7 @@ func (ns Policies) pages(organization, search string) pageReader[Policy] {
 		newPolicy)
 }
 
-func (ns Policies) in(organization string) collection[Policy] {
+func policiesIn(ns Policies, organization string) collection[Policy] {
 	return collection[Policy]{
 		client: ns.client, kind: "policies", plural: "policies", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.Policies.Delete, page: ns.pages(organization, ""),
@@ -84,7 +84,7 @@ func (ns Policies) Get(ctx context.Context, id string) (Policy, error) {
 
 // Refresh reads a managed policy. The error is a *GoneError if it is deleted.
 func (ns Policies) Refresh(ctx context.Context, organization, id string) (Policy, error) {
-	return ns.in(organization).refresh(ctx, id)
+	return policiesIn(ns, organization).refresh(ctx, id)
 }
 
 // ByName finds the policy of exactly that name.
@@ -145,5 +145,5 @@ func (ns Policies) MaySkipText() bool { return ns.client.config.BulkRefresh }
 
 // Delete deletes a policy, which also takes it out of its sets.
 func (ns Policies) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return policiesIn(ns, organization).delete(ctx, id)
 }

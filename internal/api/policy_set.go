@@ -122,7 +122,7 @@ func (ns PolicySets) pages(organization, search string) pageReader[PolicySet] {
 		newPolicySet)
 }
 
-func (ns PolicySets) in(organization string) collection[PolicySet] {
+func policySetsIn(ns PolicySets, organization string) collection[PolicySet] {
 	return collection[PolicySet]{
 		client: ns.client, kind: "policy-sets", plural: "policy sets", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.PolicySets.Delete, page: ns.pages(organization, ""),
@@ -139,7 +139,7 @@ func (ns PolicySets) Get(ctx context.Context, id string) (PolicySet, error) {
 // List streams the sets of an organization.
 func (ns PolicySets) List(ctx context.Context, organization string) iter.Seq2[PolicySet, error] {
 	return func(yield func(PolicySet, error) bool) {
-		for set, err := range ns.in(organization).list(ctx) {
+		for set, err := range policySetsIn(ns, organization).list(ctx) {
 			if !yield(set, ns.client.ExplainPlan(ctx, err, organization, policyEnforcement)) {
 				return
 			}
@@ -150,7 +150,9 @@ func (ns PolicySets) List(ctx context.Context, organization string) iter.Seq2[Po
 // Refresh reads a managed set. The error is a *GoneError if it is deleted.
 func (ns PolicySets) Refresh(ctx context.Context, organization, id string) (PolicySet, error) {
 	// Each of its attachments asks for the set too.
-	return readOnceIfBulk(ctx, ns.client, "policy set "+id, func() (PolicySet, error) { return ns.in(organization).refresh(ctx, id) })
+	return readOnceIfBulk(ctx, ns.client, "policy set "+id, func() (PolicySet, error) {
+		return policySetsIn(ns, organization).refresh(ctx, id)
+	})
 }
 
 // ByName finds the set of exactly that name.
@@ -203,5 +205,5 @@ func (ns PolicySets) Update(ctx context.Context, id string, change PolicySetChan
 
 // Delete deletes a set with its versions and parameters. Its individually managed policies stay.
 func (ns PolicySets) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return policySetsIn(ns, organization).delete(ctx, id)
 }

@@ -29,7 +29,7 @@ type PolicySetParameters struct{ client *Client }
 // PolicySetParameters returns those calls.
 func (c *Client) PolicySetParameters() PolicySetParameters { return PolicySetParameters{c} }
 
-func (ns PolicySetParameters) in(setID string) collection[PolicySetParameter] {
+func parametersIn(ns PolicySetParameters, setID string) collection[PolicySetParameter] {
 	calls := ns.client.tfe.PolicySetParameters
 	return collection[PolicySetParameter]{
 		client: ns.client, kind: "parameters", plural: "parameters", parent: InPolicySet(setID), needsOwnPermission: true,
@@ -55,12 +55,12 @@ func (ns PolicySetParameters) Get(ctx context.Context, setID, id string) (Policy
 
 // Refresh reads a managed parameter. The error is a *GoneError if it is deleted.
 func (ns PolicySetParameters) Refresh(ctx context.Context, setID, id string) (PolicySetParameter, error) {
-	return ns.in(setID).refresh(ctx, id)
+	return parametersIn(ns, setID).refresh(ctx, id)
 }
 
 // ByKey finds the parameter of exactly that key.
 func (ns PolicySetParameters) ByKey(ctx context.Context, setID, key string) (PolicySetParameter, error) {
-	matches := where(ns.in(setID).list(ctx), func(p PolicySetParameter) bool { return p.Key == key })
+	matches := where(parametersIn(ns, setID).list(ctx), func(p PolicySetParameter) bool { return p.Key == key })
 	return first(matches, noneNamed("parameter", key, "policy set "+setID))
 }
 
@@ -78,7 +78,7 @@ func (ns PolicySetParameters) Create(ctx context.Context, setID string, wanted P
 			return typed(reply, err, newPolicySetParameter)
 		},
 		find: func(ctx context.Context) ([]PolicySetParameter, error) {
-			return ns.in(setID).matching(ctx, func(p PolicySetParameter) bool { return p.Key == *wanted.Key })
+			return parametersIn(ns, setID).matching(ctx, func(p PolicySetParameter) bool { return p.Key == *wanted.Key })
 		},
 		identify: func(p PolicySetParameter) (string, time.Time) { return p.ID, time.Time{} },
 	})
@@ -94,5 +94,5 @@ func (ns PolicySetParameters) Update(ctx context.Context, setID, id string, chan
 
 // Delete deletes a parameter.
 func (ns PolicySetParameters) Delete(ctx context.Context, setID, id string) error {
-	return ns.in(setID).delete(ctx, id)
+	return parametersIn(ns, setID).delete(ctx, id)
 }

@@ -84,7 +84,7 @@ func (ns Projects) withTags(ctx context.Context, p Project) (_ Project, err erro
 	return p, err
 }
 
-func (ns Projects) in(organization string) collection[Project] {
+func projectsIn(ns Projects, organization string) collection[Project] {
 	return collection[Project]{
 		client: ns.client, kind: "projects", plural: "projects", parent: InOrganization(organization),
 		get: ns.Get, remove: ns.client.tfe.Projects.Delete,
@@ -97,7 +97,7 @@ func (ns Projects) in(organization string) collection[Project] {
 
 // Refresh reads a managed project. The error is a *GoneError if it is deleted.
 func (ns Projects) Refresh(ctx context.Context, organization, id string) (Project, error) {
-	p, err := ns.in(organization).refresh(ctx, id)
+	p, err := projectsIn(ns, organization).refresh(ctx, id)
 	if err != nil {
 		return Project{}, err
 	}
@@ -187,7 +187,7 @@ func (ns Projects) Tags(ctx context.Context, id string) (Tags, error) {
 
 // Delete deletes a project. The server refuses while it holds workspaces.
 func (ns Projects) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return projectsIn(ns, organization).delete(ctx, id)
 }
 
 // ID returns the ID of a project that is given by its name or by its ID.

@@ -33,7 +33,7 @@ func gpgKeyID(organization, keyID string) tfe.GPGKeyID {
 	return tfe.GPGKeyID{RegistryName: tfe.PrivateRegistry, Namespace: organization, KeyID: keyID}
 }
 
-func (ns GPGKeys) around(organization, keyID string) collection[GPGKey] {
+func gpgKeysAround(ns GPGKeys, organization, keyID string) collection[GPGKey] {
 	calls := ns.client.tfe.GPGKeys
 	return collection[GPGKey]{
 		client: ns.client, kind: "gpg-keys", plural: "GPG keys", parent: InOrganization(organization), needsOwnPermission: true,
@@ -57,7 +57,7 @@ func (ns GPGKeys) Get(ctx context.Context, organization, keyID string) (GPGKey, 
 
 // Refresh reads a managed key. The error is a *GoneError if it is deleted.
 func (ns GPGKeys) Refresh(ctx context.Context, organization, keyID string) (GPGKey, error) {
-	return ns.around(organization, keyID).refresh(ctx, uniqueKeyID(organization, keyID))
+	return gpgKeysAround(ns, organization, keyID).refresh(ctx, uniqueKeyID(organization, keyID))
 }
 
 // Create adds the key in armor, whose ID is keyID, once. The error is an *ExistsError if the organization has it.
@@ -82,5 +82,5 @@ func (ns GPGKeys) Create(ctx context.Context, organization, keyID, armor string)
 
 // Delete deletes a key.
 func (ns GPGKeys) Delete(ctx context.Context, organization, keyID string) error {
-	return ns.around(organization, keyID).delete(ctx, uniqueKeyID(organization, keyID))
+	return gpgKeysAround(ns, organization, keyID).delete(ctx, uniqueKeyID(organization, keyID))
 }

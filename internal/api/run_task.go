@@ -56,7 +56,7 @@ type RunTasks struct{ client *Client }
 // RunTasks returns those calls.
 func (c *Client) RunTasks() RunTasks { return RunTasks{c} }
 
-func (ns RunTasks) in(organization string) collection[RunTask] {
+func runTasksIn(ns RunTasks, organization string) collection[RunTask] {
 	return collection[RunTask]{
 		client: ns.client, kind: "tasks", plural: "run tasks", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.RunTasks.Delete,
@@ -73,13 +73,13 @@ func (ns RunTasks) Get(ctx context.Context, id string) (RunTask, error) {
 
 // Refresh reads a managed task. The error is a *GoneError if it is deleted.
 func (ns RunTasks) Refresh(ctx context.Context, organization, id string) (RunTask, error) {
-	return ns.in(organization).refresh(ctx, id)
+	return runTasksIn(ns, organization).refresh(ctx, id)
 }
 
 // ByName finds the task of exactly that name. The list has no filter.
 func (ns RunTasks) ByName(ctx context.Context, organization, name string) (RunTask, error) {
 	return findNamed(ctx, ns.client, nameSearch[RunTask]{
-		noun: "run task", organization: organization, name: name, candidates: ns.in(organization).list(ctx),
+		noun: "run task", organization: organization, name: name, candidates: runTasksIn(ns, organization).list(ctx),
 		identify: func(t RunTask) (string, string) { return t.ID, t.Name },
 	})
 }
@@ -115,7 +115,7 @@ func (ns RunTasks) Create(ctx context.Context, organization string, change RunTa
 			return ns.write(ctx, http.MethodPost, route("organizations", organization, "tasks"), change)
 		},
 		find: func(ctx context.Context) ([]RunTask, error) {
-			return ns.in(organization).matching(ctx, func(t RunTask) bool { return t.Name == *change.Name })
+			return runTasksIn(ns, organization).matching(ctx, func(t RunTask) bool { return t.Name == *change.Name })
 		},
 		identify: func(t RunTask) (string, time.Time) { return t.ID, time.Time{} },
 	})
@@ -130,7 +130,7 @@ func (ns RunTasks) Update(ctx context.Context, organization, id string, change R
 
 // Delete deletes a task. The server refuses while it is attached to a workspace.
 func (ns RunTasks) Delete(ctx context.Context, organization, id string) error {
-	err := ns.in(organization).delete(ctx, id)
+	err := runTasksIn(ns, organization).delete(ctx, id)
 	if StatusOf(err) == 0 || errors.Is(err, ErrUnauthorized) {
 		return err
 	}

@@ -131,7 +131,7 @@ func (s GlobalTaskSettings) HasStages(stages []string) bool {
 
 // Disable confines a task to the workspaces to which it is attached. A task that is gone counts as success.
 func (ns GlobalTasks) Disable(ctx context.Context, taskID string) error {
-	task, err := ns.client.RunTasks().in(ns.client.config.Organization).getOrGone(ctx, taskID)
+	task, err := runTasksIn(ns.client.RunTasks(), ns.client.config.Organization).getOrGone(ctx, taskID)
 	if IsGone(err) {
 		return nil
 	} else if err != nil {

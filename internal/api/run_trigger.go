@@ -55,10 +55,10 @@ func (ns RunTriggers) Get(ctx context.Context, id string) (RunTrigger, error) {
 
 // List streams the triggers of a workspace.
 func (ns RunTriggers) List(ctx context.Context, workspaceID string, direction TriggerDirection) iter.Seq2[RunTrigger, error] {
-	return ns.in(workspaceID, direction).list(ctx)
+	return triggersIn(ns, workspaceID, direction).list(ctx)
 }
 
-func (ns RunTriggers) in(workspaceID string, direction TriggerDirection) collection[RunTrigger] {
+func triggersIn(ns RunTriggers, workspaceID string, direction TriggerDirection) collection[RunTrigger] {
 	calls := ns.client.tfe.RunTriggers
 	return collection[RunTrigger]{
 		client: ns.client, kind: "run-triggers", plural: "triggers", parent: InWorkspace(workspaceID), needsOwnPermission: true,
@@ -85,7 +85,8 @@ func (ns RunTriggers) InOrganization(ctx context.Context, organization string, f
 
 // Refresh reads a managed trigger. Both workspaces' IDs may be blank. The error is a *GoneError if it is deleted.
 func (ns RunTriggers) Refresh(ctx context.Context, workspaceID, sourceID, id string) (RunTrigger, error) {
-	return ns.in(workspaceID, Inbound).refreshFromEitherEnd(ctx, id, otherEnd[RunTrigger]{sourceID, ns.in(sourceID, Outbound).page})
+	source := otherEnd[RunTrigger]{sourceID, triggersIn(ns, sourceID, Outbound).page}
+	return triggersIn(ns, workspaceID, Inbound).refreshFromEitherEnd(ctx, id, source)
 }
 
 // Create makes a trigger once. Servers may accept duplicates and cycles, so both are
@@ -149,5 +150,5 @@ func (ns RunTriggers) refuseCycle(ctx context.Context, path []string, sourceID s
 
 // Delete deletes a trigger.
 func (ns RunTriggers) Delete(ctx context.Context, workspaceID, id string) error {
-	return ns.in(workspaceID, Inbound).delete(ctx, id)
+	return triggersIn(ns, workspaceID, Inbound).delete(ctx, id)
 }

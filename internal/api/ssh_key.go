@@ -32,7 +32,7 @@ func (ns SSHKeys) Get(ctx context.Context, id string) (SSHKey, error) {
 	return typed(reply, err, newSSHKey)
 }
 
-func (ns SSHKeys) in(organization string) collection[SSHKey] {
+func sshKeysIn(ns SSHKeys, organization string) collection[SSHKey] {
 	calls := ns.client.tfe.SSHKeys
 	return collection[SSHKey]{
 		client: ns.client, kind: "ssh-keys", plural: "SSH keys", parent: InOrganization(organization), needsOwnPermission: true,
@@ -59,7 +59,7 @@ func explainSSHKeyRefusal(err error) error {
 // ByName finds the key of exactly that name. The list has no filter.
 func (ns SSHKeys) ByName(ctx context.Context, organization, name string) (SSHKey, error) {
 	key, err := findNamed(ctx, ns.client, nameSearch[SSHKey]{
-		noun: "SSH key", organization: organization, name: name, candidates: ns.in(organization).list(ctx),
+		noun: "SSH key", organization: organization, name: name, candidates: sshKeysIn(ns, organization).list(ctx),
 		identify: func(k SSHKey) (string, string) { return k.ID, k.Name },
 	})
 	key.Organization = organization
@@ -68,21 +68,21 @@ func (ns SSHKeys) ByName(ctx context.Context, organization, name string) (SSHKey
 
 // Named lists afresh the keys of a name, which the server does not keep unique.
 func (ns SSHKeys) Named(ctx context.Context, organization, name string) ([]SSHKey, error) {
-	keys, err := ns.in(organization).matching(ctx, func(k SSHKey) bool { return k.Name == name })
+	keys, err := sshKeysIn(ns, organization).matching(ctx, func(k SSHKey) bool { return k.Name == name })
 	return keys, explainSSHKeyRefusal(err)
 }
 
 // IsIn reports whether the organization has the key. A key does not say whose it is.
 func (ns SSHKeys) IsIn(ctx context.Context, organization, id string) (bool, error) {
 	keys, err := readOnceIfBulk(ctx, ns.client, "all SSH keys in "+organization, func() ([]SSHKey, error) {
-		return Collect(ns.in(organization).list(ctx))
+		return Collect(sshKeysIn(ns, organization).list(ctx))
 	})
 	return slices.ContainsFunc(keys, func(k SSHKey) bool { return k.ID == id }), explainSSHKeyRefusal(err)
 }
 
 // Refresh reads a managed key. The error is a *GoneError if it is deleted.
 func (ns SSHKeys) Refresh(ctx context.Context, organization, id string) (SSHKey, error) {
-	return ns.in(organization).refresh(ctx, id)
+	return sshKeysIn(ns, organization).refresh(ctx, id)
 }
 
 // Create stores a key once, beside any others of its name.
@@ -113,5 +113,5 @@ func (ns SSHKeys) Dependents(ctx context.Context, organization, id string) Depen
 
 // Delete deletes a key, which takes it from the workspaces that use it.
 func (ns SSHKeys) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return sshKeysIn(ns, organization).delete(ctx, id)
 }

@@ -65,7 +65,7 @@ func (ns Teams) Get(ctx context.Context, id string) (Team, error) {
 	return newTeam(got.Data), err
 }
 
-func (ns Teams) in(organization string) collection[Team] {
+func teamsIn(ns Teams, organization string) collection[Team] {
 	return collection[Team]{
 		client: ns.client, kind: "teams", plural: "teams", parent: InOrganization(organization), needsOwnPermission: true,
 		get: func(ctx context.Context, id string) (Team, error) {
@@ -85,12 +85,12 @@ func (ns Teams) in(organization string) collection[Team] {
 
 // List streams the teams of an organization that the token can see.
 func (ns Teams) List(ctx context.Context, organization string) iter.Seq2[Team, error] {
-	return ns.in(organization).list(ctx)
+	return teamsIn(ns, organization).list(ctx)
 }
 
 // Refresh reads a managed team. organization may be blank. The error is a *GoneError if it is deleted.
 func (ns Teams) Refresh(ctx context.Context, organization, id string) (Team, error) {
-	return ns.in(organization).refresh(ctx, id)
+	return teamsIn(ns, organization).refresh(ctx, id)
 }
 
 // ByName finds the team of exactly that name.
@@ -110,7 +110,7 @@ func (ns Teams) ByName(ctx context.Context, organization, name string) (Team, er
 
 // LookUp is ByName for one of many lookups, which share the pages of the whole list.
 func (ns Teams) LookUp(ctx context.Context, organization, name string) (Team, error) {
-	byName := ns.in(organization)
+	byName := teamsIn(ns, organization)
 	byName.plural, byName.idOf = "teams by name", func(t Team) string { return t.Name }
 	if ns.client.config.BulkRefresh {
 		if team, ok := byName.fromSharedList(ctx, name); ok {
@@ -165,5 +165,5 @@ func (ns Teams) explain(ctx context.Context, organization string, err error) err
 
 // Delete deletes a team, and with it its tokens and its access.
 func (ns Teams) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return teamsIn(ns, organization).delete(ctx, id)
 }

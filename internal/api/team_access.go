@@ -118,7 +118,7 @@ type TeamAccesses struct{ client *Client }
 // TeamAccesses returns those calls.
 func (c *Client) TeamAccesses() TeamAccesses { return TeamAccesses{c} }
 
-func (ns TeamAccesses) in(scope AccessScope, targetID string) collection[TeamAccess] {
+func teamAccessesIn(ns TeamAccesses, scope AccessScope, targetID string) collection[TeamAccess] {
 	remove := ns.client.tfe.TeamAccess.Remove
 	if scope == ProjectAccess {
 		remove = ns.client.tfe.TeamProjectAccess.Remove
@@ -134,7 +134,7 @@ func (ns TeamAccesses) in(scope AccessScope, targetID string) collection[TeamAcc
 
 // List streams the access that teams have to one workspace or project.
 func (ns TeamAccesses) List(ctx context.Context, scope AccessScope, targetID string) iter.Seq2[TeamAccess, error] {
-	return where(ns.in(scope, targetID).list(ctx), func(t TeamAccess) bool { return t.TargetID == targetID })
+	return where(teamAccessesIn(ns, scope, targetID).list(ctx), func(t TeamAccess) bool { return t.TargetID == targetID })
 }
 
 // OfTeam finds one team's access. Lookups on one target share its list, but a miss is checked afresh.
@@ -162,11 +162,11 @@ func (ns TeamAccesses) Get(ctx context.Context, scope AccessScope, id string) (T
 // Refresh reads managed access. targetID and teamID may be blank. The error is a *GoneError if it is removed.
 func (ns TeamAccesses) Refresh(ctx context.Context, scope AccessScope, targetID, teamID, id string) (TeamAccess, error) {
 	if scope == ProjectAccess {
-		return ns.in(scope, targetID).refresh(ctx, id) // Its list must name a project.
+		return teamAccessesIn(ns, scope, targetID).refresh(ctx, id) // Its list must name a project.
 	}
 	// The OpenAPI document has this filter. The API's manual does not, so a server may refuse it.
 	ofTeam := objectPages(ns.client, scope.kind, url.Values{"filter[team][id]": {teamID}}, scope.newTeamAccess)
-	return ns.in(scope, targetID).refreshFromEitherEnd(ctx, id, otherEnd[TeamAccess]{teamID, ofTeam})
+	return teamAccessesIn(ns, scope, targetID).refreshFromEitherEnd(ctx, id, otherEnd[TeamAccess]{teamID, ofTeam})
 }
 
 // Create grants access once. The error is an *ExistsError if the team has some already.
@@ -197,5 +197,5 @@ func (ns TeamAccesses) Update(ctx context.Context, scope AccessScope, id string,
 
 // Delete removes access.
 func (ns TeamAccesses) Delete(ctx context.Context, scope AccessScope, targetID, id string) error {
-	return ns.in(scope, targetID).delete(ctx, id)
+	return teamAccessesIn(ns, scope, targetID).delete(ctx, id)
 }

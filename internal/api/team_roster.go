@@ -83,7 +83,7 @@ func (ns Teams) readRoster(ctx context.Context, id string) (Roster, error) {
 	return newRoster(got.Data, indexIncluded(got.Included))
 }
 
-func (ns Teams) rosters(organization string) collection[Roster] {
+func rostersIn(ns Teams, organization string) collection[Roster] {
 	return collection[Roster]{
 		client: ns.client, kind: "teams", plural: "teams and their members", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.readRoster,
@@ -104,7 +104,7 @@ func (ns Teams) rosters(organization string) collection[Roster] {
 
 // Roster reads a team's members afresh. The error is a *GoneError if the team is deleted.
 func (ns Teams) Roster(ctx context.Context, id string) (Roster, error) {
-	roster, err := ns.rosters(ns.client.config.Organization).getOrGone(ctx, id)
+	roster, err := rostersIn(ns, ns.client.config.Organization).getOrGone(ctx, id)
 	if err != nil {
 		return Roster{}, err
 	}
@@ -119,7 +119,7 @@ func (ns Teams) RecentRoster(ctx context.Context, id string) (Roster, error) {
 	}
 	return readOnce(ctx, ns.client, "members of "+id, func() (Roster, error) {
 		if organization := ns.likelyOrganization(ctx, id); organization != "" {
-			if roster, ok := ns.rosters(organization).fromSharedList(ctx, id); ok {
+			if roster, ok := rostersIn(ns, organization).fromSharedList(ctx, id); ok {
 				return ns.describe(ctx, roster)
 			}
 		}

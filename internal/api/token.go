@@ -54,8 +54,8 @@ func (ns APITokens) Get(ctx context.Context, id string) (APIToken, error) {
 	return typed(token, err, newTeamToken)
 }
 
-// ofTeams is the tokens of an organization's teams, or of those whose name holds search.
-func (ns APITokens) ofTeams(organization, search string) collection[APIToken] {
+// teamTokensIn is the tokens of an organization's teams, or of those whose name holds search.
+func teamTokensIn(ns APITokens, organization, search string) collection[APIToken] {
 	return collection[APIToken]{
 		client: ns.client, kind: apiTokenKind, plural: "team tokens", parent: InOrganization(organization),
 		page: typedPages(
@@ -83,7 +83,7 @@ func (ns APITokens) In(ctx context.Context, place TokenPlace) (APIToken, error) 
 	if err != nil {
 		return APIToken{}, err
 	}
-	found, err := ns.ofTeams(cmp.Or(team.Organization, c.config.Organization), team.Name).matching(ctx, func(t APIToken) bool {
+	found, err := teamTokensIn(ns, cmp.Or(team.Organization, c.config.Organization), team.Name).matching(ctx, func(t APIToken) bool {
 		return t.TeamID == owner && t.Description == place.description
 	})
 	if err != nil {
@@ -99,7 +99,7 @@ func (ns APITokens) In(ctx context.Context, place TokenPlace) (APIToken, error) 
 // A blank id stands for whichever token the place holds.
 func (ns APITokens) Refresh(ctx context.Context, place TokenPlace, id string) (APIToken, error) {
 	if config := ns.client.config; config.BulkRefresh && config.Organization != "" && place.ofTeam() && id != "" {
-		if token, ok := ns.ofTeams(config.Organization, "").fromSharedList(ctx, id); ok {
+		if token, ok := teamTokensIn(ns, config.Organization, "").fromSharedList(ctx, id); ok {
 			return token, nil
 		}
 	}

@@ -73,7 +73,7 @@ type Variables struct{ client *Client }
 // Variables returns those calls.
 func (c *Client) Variables() Variables { return Variables{c} }
 
-func (ns Variables) in(owner Parent) collection[Variable] {
+func variablesIn(ns Variables, owner Parent) collection[Variable] {
 	remove := ns.client.tfe.Variables.Delete
 	if owner.collection == "varsets" {
 		remove = ns.client.tfe.VariableSetVariables.Delete
@@ -89,7 +89,7 @@ func (ns Variables) in(owner Parent) collection[Variable] {
 
 // List streams the variables of a workspace or a variable set.
 func (ns Variables) List(ctx context.Context, owner Parent) iter.Seq2[Variable, error] {
-	return ns.in(owner).list(ctx)
+	return variablesIn(ns, owner).list(ctx)
 }
 
 // Effective reads afresh the variables that a new run would get, those of variable sets included.
@@ -117,7 +117,7 @@ func (ns Variables) Refresh(ctx context.Context, owner Parent, id string) (Varia
 			return variable, nil
 		}
 	}
-	return ns.in(owner).getOrGone(ctx, id)
+	return variablesIn(ns, owner).getOrGone(ctx, id)
 }
 
 // fromSharedReads returns nil on any failure; the single read that follows reports it.
@@ -193,5 +193,5 @@ func (ns Variables) Update(ctx context.Context, owner Parent, id string, change 
 
 // Delete deletes a variable.
 func (ns Variables) Delete(ctx context.Context, owner Parent, id string) error {
-	return ns.in(owner).delete(ctx, id)
+	return variablesIn(ns, owner).delete(ctx, id)
 }

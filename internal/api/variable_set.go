@@ -92,7 +92,7 @@ func (ns VariableSets) Get(ctx context.Context, id string) (VariableSet, error) 
 	return ns.withAllMembers(ctx, newVariableSet(got.Data), err)
 }
 
-func (ns VariableSets) in(organization string) collection[VariableSet] {
+func variableSetsIn(ns VariableSets, organization string) collection[VariableSet] {
 	return collection[VariableSet]{
 		client: ns.client, kind: "varsets", plural: "variable sets", parent: InOrganization(organization), needsOwnPermission: true,
 		get: ns.Get, remove: ns.client.tfe.VariableSets.Delete,
@@ -105,14 +105,14 @@ func (ns VariableSets) in(organization string) collection[VariableSet] {
 func (ns VariableSets) Refresh(ctx context.Context, organization, id string) (VariableSet, error) {
 	// Each of its attachments asks for the set too.
 	return readOnceIfBulk(ctx, ns.client, "variable set "+id, func() (VariableSet, error) {
-		set, err := ns.in(organization).refresh(ctx, id)
+		set, err := variableSetsIn(ns, organization).refresh(ctx, id)
 		return ns.withAllMembers(ctx, set, err)
 	})
 }
 
 // List streams the sets of an organization.
 func (ns VariableSets) List(ctx context.Context, organization string) iter.Seq2[VariableSet, error] {
-	return flatten(ns.in(organization).list(ctx), func(set VariableSet) ([]VariableSet, error) {
+	return flatten(variableSetsIn(ns, organization).list(ctx), func(set VariableSet) ([]VariableSet, error) {
 		set, err := ns.withAllMembers(ctx, set, nil)
 		return []VariableSet{set}, err
 	})
@@ -172,5 +172,5 @@ func (ns VariableSets) Update(ctx context.Context, id string, change VariableSet
 
 // Delete deletes a set with its variables.
 func (ns VariableSets) Delete(ctx context.Context, organization, id string) error {
-	return ns.in(organization).delete(ctx, id)
+	return variableSetsIn(ns, organization).delete(ctx, id)
 }

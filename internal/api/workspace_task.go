@@ -55,7 +55,7 @@ type WorkspaceTasks struct{ client *Client }
 // WorkspaceTasks returns those calls.
 func (c *Client) WorkspaceTasks() WorkspaceTasks { return WorkspaceTasks{c} }
 
-func (ns WorkspaceTasks) in(workspaceID string) collection[WorkspaceTask] {
+func workspaceTasksIn(ns WorkspaceTasks, workspaceID string) collection[WorkspaceTask] {
 	calls := ns.client.tfe.WorkspaceRunTasks
 	return collection[WorkspaceTask]{
 		client: ns.client, kind: "workspace-tasks", plural: "run tasks", parent: InWorkspace(workspaceID), needsOwnPermission: true,
@@ -81,12 +81,12 @@ func (ns WorkspaceTasks) Get(ctx context.Context, workspaceID, id string) (Works
 
 // OfTask reads afresh how one task is attached to a workspace: once, or not at all.
 func (ns WorkspaceTasks) OfTask(ctx context.Context, workspaceID, taskID string) ([]WorkspaceTask, error) {
-	return ns.in(workspaceID).matching(ctx, func(t WorkspaceTask) bool { return t.TaskID == taskID })
+	return workspaceTasksIn(ns, workspaceID).matching(ctx, func(t WorkspaceTask) bool { return t.TaskID == taskID })
 }
 
 // Refresh reads a managed attachment. taskID may be blank. The error is a *GoneError if it is removed.
 func (ns WorkspaceTasks) Refresh(ctx context.Context, workspaceID, taskID, id string) (WorkspaceTask, error) {
-	return ns.in(workspaceID).refreshFromEitherEnd(ctx, id, otherEnd[WorkspaceTask]{taskID, ns.includedWith(taskID)})
+	return workspaceTasksIn(ns, workspaceID).refreshFromEitherEnd(ctx, id, otherEnd[WorkspaceTask]{taskID, ns.includedWith(taskID)})
 }
 
 // includedWith reads all of a task's attachments as one page. It leaves out those that the reply does not show in full.
@@ -137,5 +137,5 @@ func (ns WorkspaceTasks) Update(ctx context.Context, workspaceID, id string, cha
 
 // Delete detaches a task.
 func (ns WorkspaceTasks) Delete(ctx context.Context, workspaceID, id string) error {
-	return ns.in(workspaceID).delete(ctx, id)
+	return workspaceTasksIn(ns, workspaceID).delete(ctx, id)
 }

@@ -1,12 +1,7 @@
 package kernel
 
 import (
-	"cmp"
-	"maps"
-	"slices"
-
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/kernel/jsonapi"
-	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/sandbox/lists"
 )
 
 // Table holds the objects of one type by ID. Other types attach to it with indexes and hooks. The zero value is empty and usable.
@@ -37,10 +32,20 @@ func (t *Table[T]) Get(id string) *T { return t.rows[id].object }
 // Has reports whether the object is stored, which may have changed while the lock was released.
 func (t *Table[T]) Has(object *T) bool { return t.Get((*object).Key()) == object }
 
-// All returns every object in order of creation. It sorts, so prefer an index for a large table.
+// All returns every object in order of creation. Prefer an index for a large table.
 func (t *Table[T]) All() []*T {
-	rows := slices.SortedFunc(maps.Values(t.rows), func(a, b row[T]) int { return cmp.Compare(a.position, b.position) })
-	return lists.Map(rows, func(r row[T]) *T { return r.object })
+	// A sort would be compiled for each table in each domain.
+	byPosition := make([]*T, t.added)
+	for _, r := range t.rows {
+		byPosition[r.position-1] = r.object
+	}
+	all := byPosition[:0]
+	for _, object := range byPosition {
+		if object != nil {
+			all = append(all, object)
+		}
+	}
+	return all
 }
 
 // Add stores a new object, and then calls the OnAdd hooks.
