@@ -57,12 +57,8 @@ bench: build
 cross-build:
 	goreleaser=$$(tools/pinned.sh goreleaser) && "$$goreleaser" build --snapshot --clean --parallelism 1
 
-# The release's build for this platform, and a quick compile for each other system: a third of the work of cross-build.
 cross-check:
-	goreleaser=$$(tools/pinned.sh goreleaser) && "$$goreleaser" build --snapshot --clean --single-target
-	for target in darwin/arm64 freebsd/amd64 windows/amd64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build -gcflags='all=-N -l -dwarf=false' -o /dev/null . || exit; \
-	done
+	go run ./internal/acctest/crosscheck darwin/arm64 freebsd/amd64 windows/amd64
 
 release-check:
 	tools/release-check.sh
