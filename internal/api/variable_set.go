@@ -39,13 +39,14 @@ type variableSetAttributes struct {
 
 // VariableSetChange is the body of a create or an update. Only what is set is sent.
 type VariableSetChange struct {
-	Name        *string `json:"name,omitzero"`
-	Description *string `json:"description,omitzero"`
-	Global      *bool   `json:"global,omitzero"`
-	Priority    *bool   `json:"priority,omitzero"`
-	// ParentProjectID is for a create only.
+	Name        *string  `json:"name,omitzero"`
+	Description *string  `json:"description,omitzero"`
+	Global      *bool    `json:"global,omitzero"`
+	Priority    *bool    `json:"priority,omitzero"`
+	StackIDs    []string `json:"-"`
+	// ParentProjectID and WorkspaceIDs are for a create only.
 	ParentProjectID *string  `json:"-"`
-	StackIDs        []string `json:"-"`
+	WorkspaceIDs    []string `json:"-"`
 }
 
 func newVariableSet(data object[variableSetAttributes]) VariableSet {
@@ -137,6 +138,9 @@ func (ns VariableSets) write(ctx context.Context, method, path string, change Va
 	body.Relationships = map[string]relationship{}
 	if change.ParentProjectID != nil {
 		body.Relationships["parent"] = toOne("projects", *change.ParentProjectID)
+	}
+	if len(change.WorkspaceIDs) > 0 {
+		body.Relationships["workspaces"] = toMany("workspaces", change.WorkspaceIDs)
 	}
 	if change.StackIDs != nil {
 		body.Relationships["stacks"] = toMany("stacks", change.StackIDs)

@@ -20,6 +20,8 @@ type WorkspaceFilter struct {
 	// Tags must be among the effective tags. A blank value matches any value.
 	Tags     map[string]string
 	TagNames []string
+	// ExcludeTagNames holds flat tags, of which a workspace must have none.
+	ExcludeTagNames []string
 }
 
 func (f WorkspaceFilter) query() url.Values {
@@ -52,8 +54,9 @@ func (f WorkspaceFilter) matches(w Workspace) bool {
 			return false
 		}
 	}
-	lacksName := func(name string) bool { return !slices.Contains(w.TagNames, name) }
-	return !slices.ContainsFunc(f.TagNames, lacksName) &&
+	hasName := func(name string) bool { return slices.Contains(w.TagNames, name) }
+	lacksName := func(name string) bool { return !hasName(name) }
+	return !slices.ContainsFunc(f.TagNames, lacksName) && !slices.ContainsFunc(f.ExcludeTagNames, hasName) &&
 		(f.ProjectID == "" || f.ProjectID == w.ProjectID) &&
 		MatchesWildcard(f.Name, w.Name) &&
 		(f.Names == nil || slices.ContainsFunc(f.Names, func(pattern string) bool { return MatchesWildcard(pattern, w.Name) }))

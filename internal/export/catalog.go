@@ -72,7 +72,7 @@ func init() {
 		{name: "project_notification_configuration", find: findNotifications("project"), scope: inProject, secrets: notificationSecrets},
 		{
 			name: "variable_set", find: findVariableSets, file: "variable-sets.tf", scope: inProject, idPrefixes: []string{"varset-"},
-			standsAlone: true, rules: map[string]rule{"stack_ids": unlessEmpty},
+			standsAlone: true, rules: map[string]rule{"stack_ids": unlessEmpty, "workspace_ids": never},
 		},
 		{name: "project_variable_set", find: findSetAttachments(projectsOfVariables), scope: inProject},
 

@@ -75,7 +75,6 @@ func (s scope) follow(e expression) *shape {
 }
 
 func (s scope) followNode(e expression) *shape {
-	s.markUnordered(e)
 	switch node := e.node.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		start, steps := s.followRoot(e, node.Traversal)

@@ -8,7 +8,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -24,10 +24,8 @@ type pass struct {
 
 	followed map[hclsyntax.Expression]*shape
 	places   map[hclsyntax.Expression]place
-	// unordered holds the lists whose order makes no difference where they stand.
-	unordered map[hclsyntax.Expression]bool
-	findings  []finding
-	isSpoilt  bool
+	findings []finding
+	isSpoilt bool
 }
 
 // rewrite edits the files of t in memory, and returns what the user must know.
@@ -36,7 +34,7 @@ func rewrite(ctx context.Context, t *tree, version string) []finding {
 	for {
 		p := &pass{
 			tree: t, version: version,
-			followed: map[hclsyntax.Expression]*shape{}, places: map[hclsyntax.Expression]place{}, unordered: map[hclsyntax.Expression]bool{},
+			followed: map[hclsyntax.Expression]*shape{}, places: map[hclsyntax.Expression]place{},
 		}
 		for _, m := range t.modules {
 			p.begin(m, known)
@@ -126,14 +124,14 @@ func (p *pass) note(at position, format string, args ...any) {
 	p.findings = append(p.findings, finding{position: at, text: fmt.Sprintf(format, args...) + ".", isNote: true})
 }
 
-// freeLabel returns a label near the wanted one that neither provider's type of that name uses.
+// freeLabel returns a label near the wanted one that no declaration of that type has, or may get by moving.
 func (m *module) freeLabel(kind tfkit.Kind, typeName, wanted string) string {
 	label := wanted
-	for i := 2; ; i++ {
-		theirs := strings.Replace(typeName, "hcptf_", "tfe_", 1)
-		if m.byAddress[address(kind, typeName, label)] == nil && m.byAddress[address(kind, theirs, label)] == nil {
-			return label
-		}
+	takesLabel := func(d *declaration) bool {
+		return d.kind == kind && d.label == label && (d.typeName == typeName || d.twin != nil && d.twin.TypeName == typeName)
+	}
+	for i := 2; slices.ContainsFunc(m.declarations, takesLabel); i++ {
 		label = fmt.Sprintf("%s_%d", wanted, i)
 	}
+	return label
 }

@@ -54,11 +54,7 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 		other, _ := d.twin.rename(name)
 		return other != rename || d.twin.isObject(name) != first.twin.isObject(name)
 	})
-	isWholeList := alike && slices.Contains(first.twin.Reordered, name) && len(steps) == 1
 	switch {
-	case isWholeList && s.unordered[e.node]:
-	case isWholeList && s.module.givesOutside(e):
-		s.note(e.at(), "%s sorts this list. Callers that depend on its order will see a difference", first.twin.TypeName)
 	case value.unsure || !alike:
 		s.holdReaders(value, name, e.at())
 	case first.twin.isObject(name):
@@ -67,7 +63,7 @@ func (s scope) rewriteAttribute(e expression, value *shape, steps hcl.Traversal)
 		// The argument has the same value, and is known before the apply.
 	case renamed && rename.ReadAs != "":
 		e.file.Replace(steps[0].SourceRange(), "."+rename.ReadAs)
-	case name != countAttribute || !s.readThroughLookup(e, first):
+	case !s.readThroughCompanion(e, first, steps):
 		for _, d := range value.objects {
 			s.hold(d, e.at(), "its %s is read here. %s", name, d.twin.advice(name))
 		}
@@ -84,11 +80,6 @@ func (s scope) isAlwaysGiven(value *shape, name string) bool {
 		given, isConditional := d.setting(name), slices.ContainsFunc(d.folds, func(f *fold) bool { return f.condition != nil })
 		return !exists || !given.isSet() || isConditional || !d.module.isNeverNull(given) && (!s.inTest || d.module.canBe(given, "null"))
 	})
-}
-
-// givesOutside reports whether e is an output that no module here can read.
-func (m *module) givesOutside(e expression) bool {
-	return len(m.callers) == 0 && slices.Contains(slices.Collect(maps.Values(m.outputs)), e)
 }
 
 // holdReaders gives up on an attribute that is read in a way that cannot be rewritten.
@@ -112,23 +103,6 @@ func (s scope) rewriteListOfOne(e expression, value *shape, steps hcl.Traversal)
 	}
 }
 
-// markUnordered finds the parts of e whose order cannot show in the result.
-func (s scope) markUnordered(e expression) {
-	switch node := e.node.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		for _, argument := range node.Args {
-			s.unordered[argument] = slices.Contains([]string{"toset", "sort", "length", "contains", "one", "anytrue", "alltrue"}, node.Name) ||
-				strings.HasPrefix(node.Name, "set")
-		}
-	case *hclsyntax.ForExpr:
-		s.unordered[node.CollExpr] = node.KeyVar == "" && !node.Group && (node.KeyExpr != nil || s.unordered[node])
-	case *hclsyntax.SplatExpr:
-		s.unordered[node.Source] = s.unordered[node]
-	case *hclsyntax.ParenthesesExpr:
-		s.unordered[node.Expression] = s.unordered[node]
-	}
-}
-
 // startOf returns the reference with which a chain of indexes and attributes begins.
 func startOf(e expression) hcl.Traversal {
 	switch node := e.node.(type) {
@@ -136,6 +110,10 @@ func startOf(e expression) hcl.Traversal {
 		return startOf(e.part(node.Source))
 	case *hclsyntax.IndexExpr:
 		return startOf(e.part(node.Collection))
+	case *hclsyntax.FunctionCallExpr:
+		if node.Name == "lookup" && len(node.Args) == 2 {
+			return startOf(e.part(node.Args[0]))
+		}
 	}
 	return e.traversal()
 }
@@ -172,7 +150,7 @@ func (s scope) rewriteTriggers(list expression) {
 			for _, f := range d.folds {
 				s.hold(f.settings, item.at(), reason, d.newAddress())
 			}
-			if d.has(consumersArgument) || d.has(slugArgument) || d.grantsPool {
+			if d.has(consumersArgument) || d.has(slugArgument) || d.grantsPool || d.typeName == "tfe_variable_set" && d.has("workspace_ids") {
 				s.hold(d, item.at(), reason, d.newAddress())
 			}
 		}

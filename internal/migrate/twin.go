@@ -85,7 +85,7 @@ func (t *twin) isObject(name string) bool {
 // readsDifferently reports whether a reference to an attribute needs more than the new address.
 func (t *twin) readsDifferently(name string) bool {
 	_, renamed := t.rename(name)
-	return renamed || t.isObject(name) || slices.Contains(t.Lacks, name) || slices.Contains(t.Reordered, name) ||
+	return renamed || t.isObject(name) || slices.Contains(t.Lacks, name) || slices.Contains(t.Unordered, name) ||
 		t.From == runFrom && name == "apply"
 }
 
@@ -147,7 +147,7 @@ func refusesBlank(ctx context.Context, attribute schema.Attribute) bool {
 
 // differences returns the attributes that are read differently here.
 func (t *twin) differences() []string {
-	names := slices.Concat(t.Blocks, t.Lacks, t.Reordered)
+	names := slices.Concat(t.Blocks, t.Lacks, t.Unordered)
 	for _, r := range t.Renames {
 		block, _, _ := strings.Cut(r.From, ".")
 		names = append(names, block)
@@ -158,8 +158,8 @@ func (t *twin) differences() []string {
 // advice says what to do about an argument or attribute that cannot be rewritten, with no full stop at the end.
 func (t *twin) advice(name string) string {
 	switch r, _ := t.rename(name); {
-	case slices.Contains(t.Reordered, name):
-		return t.TypeName + " sorts that list, which could change what depends on its order. If nothing does, read it through toset()"
+	case slices.Contains(t.Unordered, name):
+		return t.TypeName + " has a set in its place, which has no order. Read the value that the argument is given"
 	case r.To != "":
 		return t.TypeName + " has " + r.To + " in its place"
 	case r.Note != "":

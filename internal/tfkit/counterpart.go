@@ -21,8 +21,8 @@ type Counterpart struct {
 	Defaults []Default
 	// Lacks names the arguments and attributes for which there is nothing here.
 	Lacks []string
-	// Reordered names the lists that are in the server's order there, and sorted here.
-	Reordered []string
+	// Unordered names the lists of hashicorp/tfe that are sets here.
+	Unordered []string
 }
 
 // Rename is an argument or attribute of hashicorp/tfe that is written otherwise here.
@@ -62,9 +62,9 @@ func KeptOnServer(arguments ...string) []Default {
 	return defaults
 }
 
-// SameData declares a data source that differs from hashicorp/tfe's only by the provider's name, and the order of some lists.
-func SameData(name string, reordered ...string) Counterpart {
-	return Counterpart{Kind: KindData, From: "tfe_" + name, TypeName: "hcptf_" + name, Reordered: reordered}
+// SameData declares a data source that differs from hashicorp/tfe's only by the provider's name, and any defaults.
+func SameData(name string, defaults ...Default) Counterpart {
+	return Counterpart{Kind: KindData, From: "tfe_" + name, TypeName: "hcptf_" + name, Defaults: defaults}
 }
 
 // Counterpart is the part of the takeover that concerns configuration.

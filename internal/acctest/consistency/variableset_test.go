@@ -11,7 +11,7 @@ var _ = register(
 		Type: "hcptf_variable_set",
 		Setup: func(env *acctest.Env) string {
 			env.Sandbox.CreateOrganization("other")
-			return locals(env, "project", "projects") +
+			return locals(env, "project", "projects") + locals(env, "workspace", "workspaces") +
 				fmt.Sprintf("locals {\n  stack_a = %q\n  stack_b = %q\n}\n", env.Sandbox.AddStack(), env.Sandbox.AddStack())
 		},
 		Base: map[string]string{"name": `"$N"`},
@@ -28,6 +28,11 @@ var _ = register(
 			"stack_ids": func() argument {
 				arg := scopeCase("stack", "stacks")
 				arg.Also = []string{"attributes.stack-count"}
+				return arg
+			}(),
+			"workspace_ids": func() argument {
+				arg := scopeCase("workspace", "workspaces")
+				arg.Also, arg.Group = []string{"attributes.workspace-count"}, "reach"
 				return arg
 			}(),
 			"adopt_existing": clientSide("true", "false"),

@@ -47,7 +47,7 @@ func TestCounterpartsCoverTheSchemaOfTheRealProvider(t *testing.T) {
 	schemas := schemasOf(t, realProviderCLI(acctest.NewSandbox(t)))
 	for _, c := range provider.Counterparts() {
 		theirs, ours := schemas[tfeOnTerraform].names(c.Kind, c.From), schemas[provider.Address].names(c.Kind, c.TypeName)
-		declared := slices.Concat(c.Lacks, c.Blocks, c.Reordered)
+		declared := slices.Concat(c.Lacks, c.Blocks, c.Unordered)
 		for _, r := range c.Renames {
 			name, _, _ := strings.Cut(r.From, ".")
 			declared = append(declared, name)
@@ -121,12 +121,9 @@ func TestMigratedLookupsAgreeWithTheRealProvider(t *testing.T) {
 		}
 		config += fmt.Sprintf("data %q \"it\" {\n%s\n}\n", c.From, arguments)
 		for _, name := range schemas[tfeOnTerraform].names(c.Kind, c.From) {
-			needsHandWork := func(r tfkit.Rename) bool { return r.From == name && r.ReadAs == "" }
+			needsHandWork := func(r tfkit.Rename) bool { return r.From == name && r.ReadAs == "" && c.From != "tfe_project" }
 			value := fmt.Sprintf("data.%s.it.%s", c.From, name)
-			if slices.Contains(c.Reordered, name) {
-				value = "sort([for item in " + value + " : try(item.id, item.user_id, item)])"
-			}
-			if !slices.Contains(c.Lacks, name) && !slices.ContainsFunc(c.Renames, needsHandWork) {
+			if !slices.Contains(slices.Concat(c.Lacks, c.Unordered), name) && !slices.ContainsFunc(c.Renames, needsHandWork) {
 				config += fmt.Sprintf("output \"%s-%s\" {\nsensitive = true\nvalue = [%s]\n}\n", c.From, name, value)
 			}
 		}

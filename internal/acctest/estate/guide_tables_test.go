@@ -89,8 +89,8 @@ func renameRows(c tfkit.Counterpart) (rows []string) {
 		}
 		rows = append(rows, row(from, argument(r.From, r.FromValue), withNote(here, r.Note)))
 	}
-	if len(c.Reordered) > 0 {
-		rows = append(rows, row(from, codes(c.Reordered), "The same, but sorted"))
+	if len(c.Unordered) > 0 {
+		rows = append(rows, row(from, codes(c.Unordered), "The same, but a set"))
 	}
 	if len(c.Lacks) > 0 {
 		rows = append(rows, row(from, codes(c.Lacks), "Nothing"))

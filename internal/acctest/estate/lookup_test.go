@@ -3,6 +3,7 @@ package estate_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/acctest"
@@ -59,8 +60,12 @@ func TestLookupsShowWhatAnObjectHasAndInherits(t *testing.T) {
 	cli := env.CLI()
 	cli.Apply(fmt.Sprintf(`
 		data "hcptf_workspace" "named" {
-			for_each = toset(["tagged", "inherits-agents", "regex"])
+			for_each = toset(["tagged", "inherits-agents", "regex", "full"])
 			name     = each.key
+		}
+		data "hcptf_workspaces" "untagged" {
+			names             = ["tagged", "plain"]
+			exclude_tag_names = ["app", "absent"]
 		}
 		data "hcptf_workspace" "ran" { id = %q }
 		data "hcptf_agent_pool" "scoped" { id = %q }`, id(`tfe_workspace.vcs["apply"]`), id("tfe_agent_pool.scoped")))
@@ -73,6 +78,12 @@ func TestLookupsShowWhatAnObjectHasAndInherits(t *testing.T) {
 		},
 		`hcptf_workspace.named["inherits-agents"]`: {"execution_mode": "agent", "agent_pool_id": id("tfe_agent_pool.shared")},
 		`hcptf_workspace.named["regex"]`:           {"vcs_repo.identifier": "acme/network", "vcs_repo.tags_regex": `^v\d+$`},
+		`hcptf_workspace.named["full"]`: {
+			"allow_destroy_plan": "false", "speculative_enabled": "false", "assessments_enabled": "true", "queue_all_runs": "false",
+			"structured_run_output_enabled": "false", "file_triggers_enabled": "true", "trigger_prefixes": `["modules","shared"]`,
+			"trigger_patterns": "[]", "source_name": "catalogue", "source_url": "https://catalogue.example.com",
+		},
+		"hcptf_workspaces.untagged": {"full_names": `{"plain":"sandbox/plain"}`},
 		"hcptf_workspace.ran": {
 			"name": "vcs-apply", "organization": "sandbox", "current_run_id": id("tfe_workspace_run.apply"),
 		},
@@ -83,5 +94,42 @@ func TestLookupsShowWhatAnObjectHasAndInherits(t *testing.T) {
 		for name, want := range attributes {
 			acctest.Equal(t, name+" of "+address, cli.Attribute("data."+address, name), want)
 		}
+	}
+}
+
+func TestListsCanKeepTheServersOrder(t *testing.T) {
+	env := acctest.NewSandbox(t)
+	workspace := env.API.CreateWorkspace("app")
+	for _, name := range []string{"m", "Z", "a"} {
+		env.Sandbox.CreateOrganization("org-" + strings.ToLower(name))
+		env.API.CreateNamed("projects", "project-"+name)
+		env.API.CreateNamed("teams", "team-"+name)
+		env.AddMember("user-" + strings.ToLower(name))
+		env.API.Create("workspaces/"+workspace+"/vars", "vars", fmt.Sprintf(`{"key":%q,"category":"env"}`, name))
+	}
+	cli := env.CLI()
+	cli.Write(fmt.Sprintf(`
+		data "hcptf_organizations" "it" { server_order = true }
+		data "hcptf_projects" "it" { server_order = true }
+		data "hcptf_teams" "it" { server_order = true }
+		data "hcptf_organization_members" "it" { server_order = true }
+		data "hcptf_variables" "it" {
+			workspace_id = %q
+			server_order = true
+		}
+		output "organizations" { value = data.hcptf_organizations.it.names }
+		output "projects" { value = data.hcptf_projects.it.projects[*].id }
+		output "teams" { value = [for name in data.hcptf_teams.it.names : data.hcptf_teams.it.ids[name]] }
+		output "members" { value = data.hcptf_organization_members.it.members[*].organization_membership_id }
+		output "variables" { value = data.hcptf_variables.it.env[*].id }`, workspace)).TryApply().OK()
+	for output, path := range map[string]string{
+		"organizations": "organizations", "projects": env.API.In("projects"), "teams": env.API.In("teams"),
+		"members": env.API.In("organization-memberships"), "variables": "workspaces/" + workspace + "/vars",
+	} {
+		var ids []string
+		for _, listed := range env.API.List(path) {
+			ids = append(ids, listed.ID())
+		}
+		acctest.Equal(t, "the order of the "+output, cli.Output(output), acctest.JSON(ids))
 	}
 }

@@ -76,8 +76,8 @@ func idiomsCLI(t *testing.T, env *acctest.Env) *acctest.CLI {
 	return cli
 }
 
-const idiomsSummary = `{"branches":{"api":"main","web":"none"},"found":{},"inherited":"remote","modes":["agent","agent"],` +
-	`"outputs":[],"repos":[1,0],"resources":0}`
+const idiomsSummary = `{"branches":{"api":"main","web":"none"},"found":{},"inherited":"remote","members":["team-api","team-web"],` +
+	`"modes":["agent","agent"],"outputs":[],"repos":[1,0],"resources":0}`
 
 func TestMigratedModulesWorkFromScratchOnceTFEIsDropped(t *testing.T) {
 	env := acctest.NewSandbox(t)
@@ -92,6 +92,7 @@ func TestMigratedModulesWorkFromScratchOnceTFEIsDropped(t *testing.T) {
 	cli.TryApply().OK()
 	cli.ExpectEmptyPlan()
 	acctest.Equal(t, "the summary", cli.Output("summary"), idiomsSummary)
+	env.API.Expect("varsets/"+cli.ID("hcptf_variable_set.apps"), map[string]string{"attributes.workspace-count": "2"})
 	env.API.Expect("organizations/other/workspaces/app", map[string]string{"attributes.queue-all-runs": "true"})
 	env.API.Expect("organizations/sandbox/workspaces/team-web", map[string]string{"attributes.execution-mode": "local"})
 	env.API.Expect("organizations/sandbox/workspaces/onsite-1", map[string]string{"attributes.execution-mode": "agent"})

@@ -40,7 +40,7 @@ var Service = tfkit.Service{
 		tfkit.SameData("organization"), tfkit.SameData("current_user"),
 		{
 			Kind: tfkit.KindData, From: "tfe_organizations", TypeName: "hcptf_organizations", Lacks: []string{"admin", "id"},
-			Reordered: []string{"names"},
+			Defaults: []tfkit.Default{tfkit.KeepServerOrder},
 		},
 	},
 }

@@ -3,7 +3,6 @@ package project
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -21,6 +20,7 @@ var _ datasource.DataSourceWithConfigure = (*searchDataSource)(nil)
 type searchModel struct {
 	ID           types.String `tfsdk:"id"`
 	Organization types.String `tfsdk:"organization"`
+	ServerOrder  types.Bool   `tfsdk:"server_order"`
 	Projects     []summary    `tfsdk:"projects"`
 }
 
@@ -37,6 +37,7 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 		Attributes: map[string]schema.Attribute{
 			"id":           tfkit.Result(types.StringType, "Name of the organization."),
 			"organization": tfkit.LookupOrganization(),
+			"server_order": tfkit.ServerOrderAttribute(),
 			"projects": schema.ListNestedAttribute{
 				Computed:            true,
 				MarkdownDescription: "The projects, sorted by name.",
@@ -53,7 +54,9 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 
 func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var configured types.String
+	var serverOrder types.Bool
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("organization"), &configured)...)
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("server_order"), &serverOrder)...)
 	organization, ok := tfkit.Organization(configured, d.Client, &resp.Diagnostics)
 	if !ok {
 		return
@@ -62,12 +65,9 @@ func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 	if tfkit.Failed(&resp.Diagnostics, "list", "the projects of "+organization, err) {
 		return
 	}
-	result := searchModel{ID: types.StringValue(organization), Organization: types.StringValue(organization), Projects: []summary{}}
-	for _, p := range projects {
+	result := searchModel{types.StringValue(organization), types.StringValue(organization), serverOrder, []summary{}}
+	for _, p := range tfkit.Ordered(projects, serverOrder, func(p api.Project) string { return p.Name + "\x00" + p.ID }) {
 		result.Projects = append(result.Projects, summary{p.ID, p.Name, p.Description, cmp.Or(p.Organization, organization)})
 	}
-	slices.SortFunc(result.Projects, func(a, b summary) int { return cmp.Compare(a.Name, b.Name) })
-	// Pages shift while they are read, and may repeat a project.
-	result.Projects = slices.Compact(result.Projects)
 	resp.Diagnostics.Append(resp.State.Set(ctx, &result)...)
 }

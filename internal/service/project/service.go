@@ -30,13 +30,13 @@ var Service = tfkit.Service{
 	},
 	Takeovers: []tfkit.Takeover{takeover},
 	Lookups: []tfkit.Counterpart{
-		tfkit.SameData("projects", "projects"),
+		tfkit.SameData("projects", tfkit.KeepServerOrder),
 		{
 			Kind: tfkit.KindData, From: "tfe_project", TypeName: typeName,
 			Renames: []tfkit.Rename{
 				{From: "effective_tags", ReadAs: "tags"},
-				{From: "workspace_ids", Note: "Take `values(ids)` from an `hcptf_workspaces` with this `project_id`."},
-				{From: "workspace_names", Note: "Take `names` from an `hcptf_workspaces` with this `project_id`."},
+				{From: "workspace_ids", Note: "Read `values(ids)` from an `hcptf_workspaces` with this `project_id`."},
+				{From: "workspace_names", Note: "Read `names` from an `hcptf_workspaces` with this `project_id`."},
 			},
 		},
 	},

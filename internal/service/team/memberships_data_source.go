@@ -1,9 +1,7 @@
 package team
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -21,6 +19,7 @@ var _ datasource.DataSourceWithConfigure = (*membershipsDataSource)(nil)
 type membershipsModel struct {
 	ID           string         `tfsdk:"id"`
 	Organization string         `tfsdk:"organization"`
+	ServerOrder  types.Bool     `tfsdk:"server_order"`
 	Active       []listedMember `tfsdk:"members"`
 	Waiting      []listedMember `tfsdk:"members_waiting"`
 }
@@ -43,6 +42,7 @@ func (*membershipsDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 		MarkdownDescription: "Lists the members of an organization, and those who are invited, in the order of their email addresses.",
 		Attributes: map[string]schema.Attribute{
 			"organization": tfkit.LookupOrganization(),
+			"server_order": tfkit.ServerOrderAttribute(),
 			"id":           tfkit.Result(types.StringType, "Name of the organization."),
 			"members": schema.ListNestedAttribute{
 				Computed: true, NestedObject: member, MarkdownDescription: "Those who have accepted their invitation.",
@@ -56,7 +56,9 @@ func (*membershipsDataSource) Schema(_ context.Context, _ datasource.SchemaReque
 
 func (d *membershipsDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	var configured types.String
+	var serverOrder types.Bool
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("organization"), &configured)...)
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("server_order"), &serverOrder)...)
 	organization, ok := tfkit.Organization(configured, d.Client, &resp.Diagnostics)
 	if !ok {
 		return
@@ -65,10 +67,8 @@ func (d *membershipsDataSource) Read(ctx context.Context, req datasource.ReadReq
 	if tfkit.Failed(&resp.Diagnostics, "list", "the members of "+organization, explainMembershipRefusal(err)) {
 		return
 	}
-	slices.SortFunc(members, func(a, b api.Member) int { return cmp.Or(cmp.Compare(a.Email, b.Email), cmp.Compare(a.ID, b.ID)) })
-	m := membershipsModel{organization, organization, []listedMember{}, []listedMember{}}
-	// Pages shift while they are read, so one member can be on two.
-	for _, member := range slices.Compact(members) {
+	m := membershipsModel{organization, organization, serverOrder, []listedMember{}, []listedMember{}}
+	for _, member := range tfkit.Ordered(members, serverOrder, func(member api.Member) string { return member.Email + " " + member.ID }) {
 		if listed := (listedMember{member.ID, member.UserID, member.Email, member.Username}); member.IsActive() {
 			m.Active = append(m.Active, listed)
 		} else {

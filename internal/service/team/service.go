@@ -39,5 +39,7 @@ var Service = tfkit.Service{
 		teamTakeover, membershipTakeover,
 		byUsername.memberTakeover(), byUsername.membersTakeover(), byMembership.memberTakeover(), byMembership.membersTakeover(),
 	},
-	Lookups: []tfkit.Counterpart{tfkit.SameData("teams", "names"), tfkit.SameData("organization_members", "members", "members_waiting")},
+	Lookups: []tfkit.Counterpart{
+		tfkit.SameData("teams", tfkit.KeepServerOrder), tfkit.SameData("organization_members", tfkit.KeepServerOrder),
+	},
 }

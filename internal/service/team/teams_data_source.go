@@ -2,8 +2,6 @@ package team
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
@@ -20,6 +18,7 @@ var _ datasource.DataSourceWithConfigure = (*teamsDataSource)(nil)
 type teamsModel struct {
 	ID           types.String `tfsdk:"id"`
 	Organization types.String `tfsdk:"organization"`
+	ServerOrder  types.Bool   `tfsdk:"server_order"`
 	Names        types.List   `tfsdk:"names"`
 	IDs          types.Map    `tfsdk:"ids"`
 }
@@ -29,6 +28,7 @@ func (*teamsDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, re
 		MarkdownDescription: "Lists the teams of an organization. It leaves out the secret teams that the token cannot see.",
 		Attributes: map[string]schema.Attribute{
 			"organization": tfkit.LookupOrganization(),
+			"server_order": tfkit.ServerOrderAttribute(),
 			"id":           tfkit.Result(types.StringType, "Name of the organization."),
 			"names":        tfkit.Result(tfkit.StringListType, "Names of the teams, sorted."),
 			"ids":          tfkit.Result(tfkit.StringMapType, "ID of each team, by its name."),
@@ -45,14 +45,15 @@ func (d *teamsDataSource) Read(ctx context.Context, req datasource.ReadRequest, 
 	if !ok {
 		return
 	}
-	ids := map[string]string{}
-	for team, err := range d.Client.Teams().List(ctx, organization) {
-		if tfkit.Failed(&resp.Diagnostics, "list", "the teams of "+organization, err) {
-			return
-		}
-		ids[team.Name] = team.ID
+	teams, err := api.Collect(d.Client.Teams().List(ctx, organization))
+	if tfkit.Failed(&resp.Diagnostics, "list", "the teams of "+organization, err) {
+		return
+	}
+	ids, names := map[string]string{}, []string{}
+	for _, team := range tfkit.Ordered(teams, m.ServerOrder, func(team api.Team) string { return team.Name }) {
+		ids[team.Name], names = team.ID, append(names, team.Name)
 	}
 	m.ID, m.Organization = types.StringValue(organization), types.StringValue(organization)
-	m.Names, m.IDs = tfkit.StringList(slices.Sorted(maps.Keys(ids))), tfkit.StringMap(ids)
+	m.Names, m.IDs = tfkit.StringList(names), tfkit.StringMap(ids)
 	tfkit.Save(ctx, &resp.State, nil, m, &resp.Diagnostics)
 }

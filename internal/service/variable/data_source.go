@@ -22,6 +22,7 @@ type dataModel struct {
 	ID            types.String `tfsdk:"id"`
 	WorkspaceID   types.String `tfsdk:"workspace_id"`
 	VariableSetID types.String `tfsdk:"variable_set_id"`
+	ServerOrder   types.Bool   `tfsdk:"server_order"`
 	Variables     []summary    `tfsdk:"variables"`
 	Terraform     []summary    `tfsdk:"terraform"`
 	Env           []summary    `tfsdk:"env"`
@@ -68,9 +69,10 @@ func (*variablesDataSource) Schema(_ context.Context, _ datasource.SchemaRequest
 				MarkdownDescription: "ID of the variable set." + oneOwner,
 				Validators:          []validator.String{tfkit.ID("varset-")},
 			},
-			"variables": summaries("All the variables, sorted by name."),
-			"terraform": summaries("The Terraform variables among them."),
-			"env":       summaries("The environment variables among them."),
+			"server_order": tfkit.ServerOrderAttribute(),
+			"variables":    summaries("All the variables, sorted by name."),
+			"terraform":    summaries("The Terraform variables among them."),
+			"env":          summaries("The environment variables among them."),
 		},
 	}
 }
@@ -79,6 +81,7 @@ func (d *variablesDataSource) Read(ctx context.Context, req datasource.ReadReque
 	result := dataModel{Variables: []summary{}, Terraform: []summary{}, Env: []summary{}}
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("workspace_id"), &result.WorkspaceID)...)
 	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("variable_set_id"), &result.VariableSetID)...)
+	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("server_order"), &result.ServerOrder)...)
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -86,7 +89,7 @@ func (d *variablesDataSource) Read(ctx context.Context, req datasource.ReadReque
 	if id == "" {
 		id, owner = result.VariableSetID.ValueString(), api.InVariableSet
 	}
-	variables, err := d.Client.Variables().Of(ctx, owner(id))
+	variables, err := d.list(ctx, owner(id), result.ServerOrder)
 	if tfkit.Failed(&resp.Diagnostics, "list", "the variables of "+id, err) {
 		return
 	}
@@ -106,4 +109,13 @@ func (d *variablesDataSource) Read(ctx context.Context, req datasource.ReadReque
 		}
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, &result)...)
+}
+
+// list takes the server's order from the owner's own list, since shared reads do not keep one.
+func (d *variablesDataSource) list(ctx context.Context, owner api.Parent, serverOrder types.Bool) ([]api.Variable, error) {
+	if !serverOrder.ValueBool() {
+		return d.Client.Variables().Of(ctx, owner)
+	}
+	variables, err := api.Collect(d.Client.Variables().List(ctx, owner))
+	return tfkit.Ordered(variables, serverOrder, func(v api.Variable) string { return v.ID }), err
 }

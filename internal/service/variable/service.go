@@ -28,5 +28,5 @@ var Service = tfkit.Service{
 		func() list.ListResource { return &variableList{tfkit.Resource[*api.Client]{TypeName: typeName}} },
 	},
 	Takeovers: []tfkit.Takeover{takeover},
-	Lookups:   []tfkit.Counterpart{tfkit.SameData("variables", "variables", "env", "terraform")},
+	Lookups:   []tfkit.Counterpart{tfkit.SameData("variables", tfkit.KeepServerOrder)},
 }

@@ -9,14 +9,14 @@ import (
 )
 
 var (
-	workspaceAttachment = attachment("workspace", "ws-", "a workspace", api.FindWorkspaceID)
-	projectAttachment   = attachment("project", "prj-", "every workspace of a project", api.FindProjectID)
+	workspaceAttachment = attachment("workspace", "ws-", "a workspace", api.FindWorkspaceID, &sharedWorkspaces)
+	projectAttachment   = attachment("project", "prj-", "every workspace of a project", api.FindProjectID, nil)
 )
 
 type targetFinder func(ctx context.Context, client *api.Client, organization, name string) (id string, err error)
 
 // attachment is the resource that applies a set to a target, which is "workspace" or "project".
-func attachment(target, prefix, reach string, findTarget targetFinder) tfkit.Link[*api.Client] {
+func attachment(target, prefix, reach string, findTarget targetFinder, shared *tfkit.SharedList) tfkit.Link[*api.Client] {
 	return tfkit.Link[*api.Client]{
 		Resource:    tfkit.Resource[*api.Client]{TypeName: "hcptf_" + target + "_variable_set"},
 		Description: "Applies a variable set to " + reach + ". The set's other attachments are left alone.",
@@ -24,6 +24,8 @@ func attachment(target, prefix, reach string, findTarget targetFinder) tfkit.Lin
 		Label:       "the attachment of %[2]s to %[1]s",
 		First:       tfkit.LinkEnd{Name: target + "_id", Description: "ID of the " + target + ".", Prefix: prefix},
 		Second:      tfkit.LinkEnd{Name: "variable_set_id", Description: "ID of the variable set.", Prefix: "varset-"},
+
+		Shared: shared, SecondOwnsList: true,
 
 		Calls: func(client *api.Client) tfkit.LinkCalls { return client.VariableSetAttachments() },
 

@@ -31,6 +31,7 @@ type setModel struct {
 	ID            types.String `tfsdk:"id"`
 	Organization  types.String `tfsdk:"organization"`
 	Name          types.String `tfsdk:"name"`
+	WorkspaceIDs  types.Set    `tfsdk:"workspace_ids"`
 	AdoptExisting types.Bool   `tfsdk:"adopt_existing"`
 }
 
@@ -39,6 +40,9 @@ func (m setModel) label() string { return tfkit.Label("variable set", m.Name, m.
 func (m setModel) observed(set api.VariableSet) setModel {
 	m.ID, m.Name, m.settings = types.StringValue(set.ID), types.StringValue(set.Name), settingsOf(set)
 	m.Organization = tfkit.SameName(m.Organization, set.Organization)
+	if !m.managedWorkspaces().IsNull() {
+		m.WorkspaceIDs = tfkit.StringSet(set.WorkspaceIDs)
+	}
 	return m
 }
 

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/api"
 	"github.com/terraformproviderhcptf/terraform-provider-hcptf/internal/tfkit"
@@ -29,8 +31,8 @@ var key = tfkit.NaturalKey{Noun: "variable set", Arguments: []string{"organizati
 func (*setResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Variables that several workspaces share. Fill the set with `hcptf_variable`, and apply it with `global`, " +
-			"`hcptf_workspace_variable_set` or `hcptf_project_variable_set`. Destroying or replacing it deletes all its variables, " +
-			"managed here or not.",
+			"`workspace_ids`, `hcptf_workspace_variable_set` or `hcptf_project_variable_set`. " +
+			"Destroying or replacing it deletes all its variables, managed here or not.",
 		Attributes: map[string]schema.Attribute{
 			"id":           tfkit.StableString("ID of the set."),
 			"organization": tfkit.OrganizationAttribute(),
@@ -41,6 +43,11 @@ func (*setResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *re
 			"priority":    tfkit.Bool("Let the set's values win over those of workspaces, runs and ordinary sets.", false),
 			"parent_project_id": tfkit.Replacing(tfkit.OptionalString("ID of the project that owns the set, which can then be attached only "+
 				"within that project. Defaults to none: the organization owns it.", tfkit.ID("prj-"))),
+			"workspace_ids": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType, Validators: tfkit.SetOf(tfkit.ID("ws-")),
+				MarkdownDescription: "All the workspaces that the set is attached to. Any other is detached, once a plan has shown it. " +
+					"When unset, it is not managed, and stays null. Do not also use `hcptf_workspace_variable_set` for this set.",
+			},
 			"stack_ids":      tfkit.UnmanagedSet("Terraform Stacks that the set applies to.", tfkit.ID("st-")),
 			"adopt_existing": tfkit.AdoptExisting("set of the same name"),
 		},
@@ -52,8 +59,15 @@ func (*setResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaR
 }
 
 func (*setResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	if config, ok := tfkit.Load[setModel](ctx, req.Config, &resp.Diagnostics); ok && config.Global.ValueBool() &&
-		tfkit.IsSet(config.ParentProjectID) {
+	config, ok := tfkit.Load[setModel](ctx, req.Config, &resp.Diagnostics)
+	if !ok || !config.Global.ValueBool() {
+		return
+	}
+	if len(config.WorkspaceIDs.Elements()) > 0 {
+		resp.Diagnostics.AddAttributeError(path.Root(workspaceList.Argument), "Invalid workspace_ids",
+			"A global set applies to every workspace. Remove workspace_ids, or set global = false.")
+	}
+	if tfkit.IsSet(config.ParentProjectID) {
 		resp.Diagnostics.AddAttributeError(path.Root("global"), "Invalid global",
 			"A set that a project owns cannot be global. Remove parent_project_id, or apply the set to its project with hcptf_project_variable_set.")
 	}
@@ -62,6 +76,13 @@ func (*setResource) ValidateConfig(ctx context.Context, req resource.ValidateCon
 func (r *setResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	tfkit.PlanOrganization(req, resp, r.Client)
 	key.Plan(ctx, r.Client, req, resp)
+	if req.Plan.Raw.IsNull() || req.State.Raw.IsNull() {
+		return
+	}
+	prior, _ := tfkit.Load[setModel](ctx, req.State, &resp.Diagnostics)
+	if plan, ok := tfkit.Load[setModel](ctx, resp.Plan, &resp.Diagnostics); ok {
+		r.planWorkspaces(ctx, plan, prior, &resp.Diagnostics)
+	}
 }
 
 func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -72,7 +93,9 @@ func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, re
 	tfkit.CreateOrAdopt(ctx, r.Client, key, req, resp, tfkit.Creation[setModel]{
 		TypeName: setType, Label: plan.label(),
 		Make: func() (setModel, error) {
-			set, err := r.Client.VariableSets().Create(ctx, plan.Organization.ValueString(), plan.changeFrom(setModel{}))
+			change := plan.changeFrom(setModel{})
+			change.WorkspaceIDs = tfkit.Strings(plan.WorkspaceIDs)
+			set, err := r.Client.VariableSets().Create(ctx, plan.Organization.ValueString(), change)
 			return plan.observed(set), err
 		},
 		Adopt: func(id string) (before, after setModel, err error) {
@@ -80,7 +103,9 @@ func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, re
 			switch before = plan.observed(set); {
 			case err != nil:
 			case plan.ParentProjectID.Equal(before.ParentProjectID):
-				after, err = r.write(ctx, plan, before)
+				unshown := before // No plan has shown its workspaces, so none is detached yet.
+				unshown.WorkspaceIDs = types.SetNull(types.StringType)
+				after, err = r.write(ctx, plan, unshown, &resp.Diagnostics)
 			default:
 				resp.Diagnostics.AddAttributeError(path.Root("parent_project_id"), "Cannot adopt "+plan.label(), fmt.Sprintf(
 					"It exists as %s and belongs to %s, which cannot change. Make parent_project_id match, or choose another name.",
@@ -92,14 +117,18 @@ func (r *setResource) Create(ctx context.Context, req resource.CreateRequest, re
 }
 
 // write sends what differs from prior, if anything does, and returns the state that results.
-func (r *setResource) write(ctx context.Context, plan, prior setModel) (setModel, error) {
-	change := plan.changeFrom(prior)
-	if tfkit.IsEmpty(change) {
-		plan.ID, plan.settings = prior.ID, prior.settings
-		return plan, nil
+func (r *setResource) write(ctx context.Context, plan, prior setModel, warnings *diag.Diagnostics) (setModel, error) {
+	after := plan
+	after.ID, after.settings = prior.ID, prior.settings
+	if change := plan.changeFrom(prior); !tfkit.IsEmpty(change) {
+		set, err := r.Client.VariableSets().Update(ctx, prior.ID.ValueString(), change)
+		if err != nil {
+			return prior, err
+		}
+		after = plan.observed(set)
+		after.WorkspaceIDs = plan.WorkspaceIDs
 	}
-	set, err := r.Client.VariableSets().Update(ctx, prior.ID.ValueString(), change)
-	return plan.observed(set), err
+	return after, r.writeWorkspaces(ctx, plan, prior, warnings)
 }
 
 func (r *setResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -119,7 +148,7 @@ func (r *setResource) Update(ctx context.Context, req resource.UpdateRequest, re
 	if !ok {
 		return
 	}
-	if after, err := r.write(ctx, plan, prior); !tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
+	if after, err := r.write(ctx, plan, prior, &resp.Diagnostics); !tfkit.Failed(&resp.Diagnostics, "update", prior.label(), err) {
 		tfkit.Save(ctx, &resp.State, resp.Identity, after, &resp.Diagnostics)
 		tfkit.SettleUpdate(ctx, req, resp, prior.label())
 	}
@@ -139,8 +168,10 @@ var takeover = tfkit.Takeover{
 	ImportForms: []string{"varset-ID", "ORGANIZATION/NAME"},
 	Move: tfkit.Move{
 		From: "tfe_variable_set", Version: 0, Defaults: tfkit.KeptOnServer("parent_project_id"),
+		// Its state holds the list even where nothing manages that.
+		Skip: []string{workspaceList.Argument},
 		Renames: []tfkit.Rename{
-			{From: "workspace_ids", Note: "Import one `hcptf_workspace_variable_set` each."},
+			{From: workspaceList.Argument, Note: "Read it from the `hcptf_variable_set` data source, since it is null while unset. The argument keeps its name."},
 		},
 	},
 }

@@ -79,9 +79,10 @@ var _ datasource.DataSourceWithConfigure = (*searchDataSource)(nil)
 
 type searchModel struct {
 	filter
-	IDs       types.Map `tfsdk:"ids"`
-	FullNames types.Map `tfsdk:"full_names"`
-	Names     types.Set `tfsdk:"names"`
+	ExcludeTagNames types.Set `tfsdk:"exclude_tag_names"`
+	IDs             types.Map `tfsdk:"ids"`
+	FullNames       types.Map `tfsdk:"full_names"`
+	Names           types.Set `tfsdk:"names"`
 }
 
 func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
@@ -94,6 +95,10 @@ func (*searchDataSource) Schema(_ context.Context, _ datasource.SchemaRequest, r
 			"tags":         schema.MapAttribute{Optional: true, MarkdownDescription: aboutTags, ElementType: types.StringType},
 			"tag_names": schema.ListAttribute{
 				Optional: true, MarkdownDescription: aboutTagNames, ElementType: types.StringType, Validators: tfkit.ListOf(validTagName),
+			},
+			"exclude_tag_names": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType,
+				MarkdownDescription: "Only the workspaces that have none of these flat tags. Defaults to any.",
 			},
 			"ids":        tfkit.Result(tfkit.StringMapType, "ID of each workspace, by its name."),
 			"full_names": tfkit.Result(tfkit.StringMapType, "`ORGANIZATION/NAME` of each workspace, by its name."),
@@ -117,6 +122,7 @@ func (d *searchDataSource) Read(ctx context.Context, req datasource.ReadRequest,
 		return
 	}
 	ids, fullNames, names, wanted := map[string]string{}, map[string]string{}, []string{}, m.forAPI()
+	wanted.ExcludeTagNames = tfkit.Strings(m.ExcludeTagNames)
 	if !m.Names.IsNull() {
 		wanted.Names = append([]string{}, tfkit.Strings(m.Names)...)
 	}

@@ -36,17 +36,17 @@ var Service = tfkit.Service{
 		{
 			Kind: tfkit.KindData, From: "tfe_workspace", TypeName: typeName, Blocks: []string{"vcs_repo"},
 			Lacks: []string{
-				"actions", "allow_destroy_plan", "apply_duration_average", "assessments_enabled", "auto_destroy_activity_duration",
-				"auto_destroy_at", "created_at", "environment", "file_triggers_enabled", "hyok_enabled", "inherits_project_auto_destroy",
-				"operations", "permissions", "plan_duration_average", "policy_check_failures", "project_remote_state", "queue_all_runs",
-				"remote_state_consumer_ids", "run_failures", "runs_count", "setting_overwrites", "source", "source_name", "source_url",
-				"speculative_enabled", "ssh_key_id", "structured_run_output_enabled", "trigger_patterns", "trigger_prefixes", "updated_at",
+				"actions", "apply_duration_average", "environment", "hyok_enabled", "operations", "permissions", "plan_duration_average",
+				"policy_check_failures", "remote_state_consumer_ids", "run_failures", "runs_count", "setting_overwrites", "source", "updated_at",
 			},
 		},
 		{
-			Kind: tfkit.KindData, From: "tfe_workspace_ids", TypeName: "hcptf_workspaces", Lacks: []string{"exclude_tags", "id"},
-			Reordered: []string{"names"},
-			Renames:   []tfkit.Rename{{From: "tag_filters", Note: "Write its `include` as `tags`. There is nothing for its `exclude`."}},
+			Kind: tfkit.KindData, From: "tfe_workspace_ids", TypeName: "hcptf_workspaces", Lacks: []string{"id"},
+			Unordered: []string{"names"},
+			Renames: []tfkit.Rename{
+				{From: "exclude_tags", To: "exclude_tag_names", ReadAs: "exclude_tag_names"},
+				{From: "tag_filters", Note: "Write its `include` as `tags`. There is nothing for its `exclude`."},
+			},
 		},
 	},
 }

@@ -110,6 +110,16 @@ data "tfe_workspace_ids" "none" {
   tag_names = compact([""])
 }
 
+data "tfe_project" "apps" {
+  name       = tfe_project.apps.name
+  depends_on = [tfe_workspace.team]
+}
+
+resource "tfe_variable_set" "apps" {
+  name          = "apps"
+  workspace_ids = data.tfe_project.apps.workspace_ids
+}
+
 module "app" {
   source = "./app"
   providers = {
@@ -127,6 +137,7 @@ output "summary" {
     inherited = module.app.workspace.execution_mode
     resources = tfe_workspace.onsite[1].resource_count
     outputs   = keys(data.tfe_outputs.api.values)
+    members   = data.tfe_project.apps.workspace_names
     found     = data.tfe_workspace_ids.none.full_names
   }
 }
