@@ -206,8 +206,11 @@ func isFirstElement(t hcl.Traversal, i int) bool {
 // declared returns the declaration that a reference starts with, and the number of steps that name it.
 func (m *module) declared(t hcl.Traversal) (*declaration, int) {
 	steps, name := 2, stepName(t, 0)+"."+stepName(t, 1)
-	if root := stepName(t, 0); root == "data" || root == "ephemeral" {
+	switch stepName(t, 0) {
+	case "data", "ephemeral":
 		steps, name = 3, name+"."+stepName(t, 2)
+	case "resource": // The CLI allows this prefix, for a type that is named like a keyword.
+		steps, name = 3, stepName(t, 1)+"."+stepName(t, 2)
 	}
 	return m.byAddress[name], steps
 }

@@ -171,7 +171,7 @@ var takeover = tfkit.Takeover{
 		// Its state holds the list even where nothing manages that.
 		Skip: []string{workspaceList.Argument},
 		Renames: []tfkit.Rename{
-			{From: workspaceList.Argument, Note: "Read it from the `hcptf_variable_set` data source, since it is null while unset. The argument keeps its name."},
+			{From: workspaceList.Argument, Note: "While unset, read it from the `hcptf_variable_set` data source. The argument keeps its name."},
 		},
 	},
 }
