@@ -66,7 +66,7 @@ type VariableInput struct {
 }
 
 func (s *Service) registerVariables() {
-	VariableRoutesUnder(s, "workspaces/{id}/vars", s.FindWorkspace, rights.ReadVariables, rights.WriteVariables)
+	VariableRoutesUnder(s, "workspaces/{id}/vars", s.FindWorkspace, rights.ReadVariables, rights.WriteVariables, AllAtOnce)
 	s.Route("PATCH workspaces/{id}/relationships/vars", rights.WriteVariables, kernel.With(s.FindWorkspace, s.updateVariables))
 	s.Route("GET workspaces/{id}/all-vars", rights.ReadVariables,
 		kernel.With(s.FindWorkspace, func(_ *kernel.Call, w *Workspace) (*jsonapi.Reply, error) {
@@ -80,15 +80,29 @@ type variableParentPointer[T any] interface {
 	VariableParent
 }
 
+// ListForm is how a kind of parent lists its variables.
+type ListForm int
+
+// The forms of list.
+const (
+	AllAtOnce ListForm = iota
+	InPages
+)
+
 // VariableRoutesUnder serves the variables of a kind of parent below path, to those who hold the rights to read and to write them.
-func VariableRoutesUnder[T any, P variableParentPointer[T]](s *Service, path string, findParent kernel.Finder[T], read, write rights.Set) {
+func VariableRoutesUnder[T any, P variableParentPointer[T]](
+	s *Service, path string, findParent kernel.Finder[T], read, write rights.Set, form ListForm,
+) {
 	find := func(c *kernel.Call) *Variable {
 		if parent := findParent(c); parent != nil {
 			return P(parent).OwnVariables().withID(c.PathValue("var"))
 		}
 		return nil
 	}
-	s.Route("GET "+path, read, kernel.With[T, P](findParent, func(_ *kernel.Call, parent *T) (*jsonapi.Reply, error) {
+	s.Route("GET "+path, read, kernel.With[T, P](findParent, func(c *kernel.Call, parent *T) (*jsonapi.Reply, error) {
+		if form == InPages {
+			return kernel.Paged(c, *P(parent).OwnVariables(), s.RenderVariable)
+		}
 		return jsonapi.Unpaged(*P(parent).OwnVariables(), s.RenderVariable), nil
 	}))
 	s.Route("POST "+path, write, kernel.With[T, P](findParent, func(c *kernel.Call, parent *T) (*jsonapi.Reply, error) {

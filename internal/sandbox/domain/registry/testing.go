@@ -79,8 +79,8 @@ func (s *service) renderTests(t testConfig) json.RawMessage {
 }
 
 func (s *service) registerTestVariables() {
-	core.PagedVariableRoutesUnder(s.Service, "organizations/{org}/tests/registry-modules/private/{namespace}/{name}/{provider}/vars",
-		s.findModule, rights.ManageModules)
+	core.VariableRoutesUnder(s.Service, "organizations/{org}/tests/registry-modules/private/{namespace}/{name}/{provider}/vars",
+		s.findModule, rights.ManageModules, rights.ManageModules, core.InPages)
 }
 
 // OwnVariables implements core.VariableParent.

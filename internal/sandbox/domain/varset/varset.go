@@ -128,7 +128,7 @@ func (s *Sets) registerRoutes() {
 				return jsonapi.NoContent(), v.commit(next)
 			}))
 	}
-	core.VariableRoutesUnder(s.Service, "varsets/{id}/relationships/vars", find, rights.Member, rights.ManageVariableSets)
+	core.VariableRoutesUnder(s.Service, "varsets/{id}/relationships/vars", find, rights.Member, rights.ManageVariableSets, core.AllAtOnce)
 }
 
 type variableSetInput struct {
